@@ -1,0 +1,3 @@
+from esgpfp.cli import run
+
+run()

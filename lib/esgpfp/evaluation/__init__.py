@@ -1,0 +1,1 @@
+"""Measures of predictions against a truth: arrays in, tables out, and no files."""

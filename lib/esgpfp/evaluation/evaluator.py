@@ -1,0 +1,210 @@
+"""One method against one truth, a few proteins at a time, with resampling for intervals."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.arrays import Array, Matrix
+from esgpfp.evaluation import cafa, depth, papers
+from esgpfp.evaluation.tallies import ALL, Quantities, Truth, grid
+from esgpfp.ontology import ASPECTS, Ontology
+from esgpfp.parallel import ordered_map
+from esgpfp.propagation import UNIT, to_units
+from esgpfp.scores import best_entries, chunks
+from esgpfp.settings import EvaluateSettings
+
+Result = TypeVar("Result")
+# By aspect, metric and, for the papers' measures, cut-off: each resample's value, and the best threshold.
+Metrics = dict[tuple[str, str, float | None], tuple[Array, float | None]]
+
+AVERAGED = ("fmax", "wfmax", "smin", "coverage", "aupr", "term_auc")
+COMPARED = ("fmax", "wfmax", "smin", "funsim")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: pd.DataFrame
+    curves: pd.DataFrame
+    terms: pd.DataFrame
+    resampled: Metrics
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluator:
+    ontology: Ontology
+    truth: Truth
+    settings: EvaluateSettings
+    ia: Array | None
+    similarity: papers.Similarity
+    workers: int = 1
+
+    @cached_property
+    def _grid(self) -> Array:
+        return grid(self.settings.step)
+
+    @cached_property
+    def _cutoffs(self) -> Array:
+        return np.unique(to_units(np.array(self.settings.cutoffs)))
+
+    def evaluate(self, units: Matrix) -> Outcome:
+        everyone = np.ones((1, units.shape[0]))
+        thresholds = np.union1d(self._grid, self._cutoffs)
+        terms = cafa.auc_terms(self.truth, self.ontology, self.settings.min_positives)
+        totals = self._totals(units, everyone, thresholds, terms["term"].to_numpy())
+        terms["auc"] = cafa.term_aucs(terms, totals["level_counts"])
+        metrics = self._metrics(totals, thresholds, terms)
+
+        rows = [(aspect, metric, values[0], best) for (aspect, metric, _), (values, best) in metrics.items()]
+        summary = pd.DataFrame(rows, columns=["aspect", "metric", "value", "threshold"]).astype({"threshold": float})
+        resampled: Metrics = {}
+        if self.settings.bootstrap:
+            resampled = self._metrics(self._totals(units, self._resamples, self._cutoffs), self._cutoffs)
+            summary[["low", "high"]] = [
+                _interval(resampled[key][0]) if key in resampled else [np.nan] * 2 for key in metrics
+            ]
+        return Outcome(summary, self._curves(totals, thresholds), terms, resampled)
+
+    def per_protein(self, units: Matrix, summary: pd.DataFrame) -> pd.DataFrame:
+        """CAFA's measures at each aspect's Fmax threshold, and the papers' at the first cut-off."""
+        best = summary[summary["metric"] == "fmax"].set_index("aspect")["threshold"].dropna()
+        thresholds, cutoff = (np.unique(to_units(best.to_numpy())), to_units(np.array(self.settings.cutoffs[:1])))
+
+        def rows(part: slice, own: Matrix, truth: Truth) -> pd.DataFrame:
+            by_cafa = cafa.Comparison(own, truth, self.ontology, self.settings, thresholds).quantities(self.ia)
+            tables = []
+            for aspect, values in self._paper_quantities(own, truth, cutoff).items():
+                columns = {_paper_name(name): curve[:, 0] for name, curve in papers.curves(values).items()}
+                if aspect in best:
+                    place = np.searchsorted(thresholds, to_units(np.array(best[aspect])))
+                    curves = cafa.curves(by_cafa[aspect])
+                    kept = [name for name in ("precision", "recall", "f", "ru", "mi") if name in curves]
+                    columns = {"threshold": best[aspect], **{name: curves[name][:, place] for name in kept}, **columns}
+                table = pd.DataFrame({"protein": np.arange(part.start, part.stop), "aspect": aspect, **columns})
+                tables.append(table[values["scope"][:, 0]])
+            return pd.concat(tables).sort_values("protein", kind="stable")
+
+        return pd.concat(self._in_chunks(rows, units))
+
+    def by_depth(self, units: Matrix) -> pd.DataFrame:
+        rows = pd.concat(
+            self._in_chunks(lambda _, own, truth: depth.judged_terms(*_direct(own, truth), self.ontology), units)
+        )
+        rows = pd.concat([rows.assign(aspect=np.array(ASPECTS)[rows["aspect"]]), rows.assign(aspect=ALL)])
+        groups = rows.groupby(["measure", "aspect", "depth"])
+        return groups.mean().assign(terms=groups.size()).reset_index()
+
+    @cached_property
+    def _resamples(self) -> Array:
+        """Resample x protein: how often each is drawn. Every method gets the same, so that tests are paired."""
+        random, proteins = np.random.default_rng(self.settings.seed), self.truth.terms.shape[0]
+        draws = (
+            np.bincount(random.integers(proteins, size=proteins), minlength=proteins)
+            for _ in range(self.settings.bootstrap)
+        )
+        return np.array([draw.astype(np.uint8) for draw in draws])
+
+    def _in_chunks(self, work: Callable[[slice, Matrix, Truth], Result], units: Matrix) -> Iterator[Result]:
+        parts = chunks(units, most_proteins=max(20, min(500, 200_000 // len(self._grid))))
+        return ordered_map(
+            lambda part: work(part, best_entries(units[part]), self.truth.take(part)), parts, self.workers
+        )
+
+    def _paper_quantities(self, units: Matrix, truth: Truth, thresholds: Array) -> Quantities:
+        return papers.quantities(*_direct(units, truth), self.similarity, thresholds, self.settings.mode == "partial")
+
+    def _totals(
+        self, units: Matrix, weights: Array, paper_thresholds: Array, auc_terms: Array | None = None
+    ) -> dict[str, Any]:
+        def measure(part: slice, own: Matrix, truth: Truth) -> tuple[slice, dict[str, Quantities], Array | int]:
+            comparison = cafa.Comparison(own, truth, self.ontology, self.settings, self._grid)
+            found = {
+                "cafa": comparison.quantities(self.ia),
+                "papers": self._paper_quantities(own, truth, paper_thresholds),
+                "depth": {"BPO": {"correct": depth.has_correct_process(*_direct(own, truth), self.ontology)[:, None]}},
+            }
+            return part, found, 0 if auc_terms is None else comparison.level_counts(auc_terms)
+
+        totals: dict[str, Any] = {"level_counts": 0}
+        for part, found, level_counts in self._in_chunks(measure, units):
+            totals["level_counts"] += level_counts
+            drawn = weights[:, part].astype(float)
+            for family, aspects in found.items():
+                for aspect, quantities in aspects.items():
+                    sums = totals.setdefault(family, {}).setdefault(aspect, dict.fromkeys(quantities, 0))
+                    for name, values in quantities.items():
+                        sums[name] += drawn @ np.ascontiguousarray(values, float)
+        return totals
+
+    def _metrics(self, totals: dict[str, Any], paper_thresholds: Array, terms: pd.DataFrame | None = None) -> Metrics:
+        metrics: Metrics = {}
+        for index, aspect in enumerate(ASPECTS):
+            sums = totals["cafa"][aspect]
+            if not sums["judged"].any():
+                continue
+            for name, (values, places) in cafa.best_points(cafa.curves(sums)).items():
+                metrics[aspect, name, None] = values, None if places is None else self._grid[places[0]] / UNIT
+            if terms is not None:
+                metrics[aspect, "proteins", None] = sums["judged"][:, 0], None
+                if len(aucs := terms["auc"][self.ontology.aspect[terms["term"]] == index]):
+                    metrics[aspect, "term_auc", None] = np.array([aucs.mean()]), None
+            metrics |= self._at_cutoffs(aspect, totals, paper_thresholds)
+            if aspect == "BPO":
+                correct, scope = totals["depth"][aspect]["correct"], totals["papers"][aspect]["scope"]
+                metrics[aspect, "sequence_coverage", None] = (correct / np.maximum(scope, 1))[:, 0], None
+        for name in AVERAGED:
+            if found := [metrics[key][0] for aspect in ASPECTS if (key := (aspect, name, None)) in metrics]:
+                metrics[ALL, name, None] = np.mean(found, axis=0), None
+        return metrics | self._at_cutoffs(ALL, totals, paper_thresholds)
+
+    def _at_cutoffs(self, aspect: str, totals: dict[str, Any], thresholds: Array) -> Metrics:
+        return {
+            (aspect, name, cutoff / UNIT): (curve[:, np.searchsorted(thresholds, cutoff)], cutoff / UNIT)
+            for cutoff in self._cutoffs.tolist()
+            for name, curve in papers.curves(totals["papers"][aspect]).items()
+        }
+
+    def _curves(self, totals: dict[str, Any], paper_thresholds: Array) -> pd.DataFrame:
+        on_grid, tables = np.isin(paper_thresholds, self._grid), []
+        for aspect in [*(label for label in ASPECTS if totals["cafa"][label]["judged"].any()), ALL]:
+            columns = (
+                {} if aspect == ALL else {name: curve[0] for name, curve in cafa.curves(totals["cafa"][aspect]).items()}
+            )
+            columns |= {
+                _paper_name(name): curve[0, on_grid] for name, curve in papers.curves(totals["papers"][aspect]).items()
+            }
+            tables.append(pd.DataFrame({"aspect": aspect, "threshold": self._grid / UNIT, **columns}))
+        return pd.concat(tables)
+
+
+def _direct(units: Matrix, truth: Truth) -> tuple[Matrix, Matrix]:
+    return truth.without_known(units), truth.without_known(truth.terms)
+
+
+def _paper_name(name: str) -> str:
+    """Beside CAFA's precision and recall, the papers' need another name."""
+    return f"exact_{name}" if name in ("precision", "recall") else name
+
+
+def _interval(values: Array) -> Array:
+    return np.quantile(values, [0.025, 0.975])
+
+
+def paired_tests(outcomes: dict[str, Outcome]) -> pd.DataFrame:
+    """For each two methods, the difference with its interval and a two-sided P-value from the resamples."""
+    rows = []
+    for (name, first), (other, second) in combinations(outcomes.items(), 2):
+        observed = first.summary.assign(value=first.summary["value"] - second.summary["value"])
+        for aspect, metric, difference, threshold in observed[["aspect", "metric", "value", "threshold"]].to_numpy():
+            if metric in COMPARED:
+                key = aspect, metric, threshold if metric == "funsim" else None
+                differences = (first.resampled[key][0] - second.resampled[key][0]).round(12)
+                rarer = min((differences <= 0).sum(), (differences >= 0).sum())
+                p_value = min(1, 2 * (rarer + 1) / (len(differences) + 1))
+                rows.append((name, other, aspect, metric, key[2], difference, *_interval(differences), p_value))
+    columns = ["method", "against", "aspect", "metric", "cutoff", "difference", "low", "high", "p_value"]
+    return pd.DataFrame(rows, columns=columns).astype({"cutoff": float})

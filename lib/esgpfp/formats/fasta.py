@@ -1,0 +1,110 @@
+"""Protein FASTA, as gene callers, databases and people write it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from esgpfp.errors import InputError, examples
+from esgpfp.formats.text import TextFile
+from esgpfp.limits import MAX_ID_LENGTH, MAX_SEQUENCE_LENGTH
+from esgpfp.settings import FilePath
+
+# Layout, alignment gaps, and the position numbers of a sequence pasted from GenPept.
+_NOT_RESIDUES = str.maketrans("", "", " \t\N{NO-BREAK SPACE}-.0123456789")
+_NUCLEOTIDES = b"ACGTUN"
+# Real proteins can be this long and still hold little but Ala, Cys, Gly and Thr, though hardly ever.
+_SHORTEST_NUCLEOTIDE = 50
+
+
+class Record(NamedTuple):
+    id: str
+    sequence: str
+    line: int = 0
+
+
+def read_fasta(file: TextFile) -> Iterator[Record]:
+    """Records with their ids unchanged and their sequences in capitals, without gaps or a final stop."""
+    first_lines: dict[str, int] = {}
+    residues = nucleotides = 0
+    for record in _raw_records(file):
+        _check_id(file.path, record, first_lines)
+        sequence = clean_sequence(record, file.path)
+        like_dna = len(sequence) - len(sequence.encode().translate(None, _NUCLEOTIDES))
+        if len(sequence) >= _SHORTEST_NUCLEOTIDE and like_dna == len(sequence) and len(set(sequence)) > 3:
+            raise _nucleotide_error(file.path, record)
+        residues, nucleotides = residues + len(sequence), nucleotides + like_dna
+        yield Record(record.id, sequence, record.line)
+    if not first_lines:
+        raise file.wrong_kind("protein FASTA, whose records begin with '>'")
+    if residues >= 20 and nucleotides > 0.95 * residues:
+        raise _nucleotide_error(file.path, record)
+
+
+def _raw_records(file: TextFile) -> Iterator[Record]:
+    name, start, size = None, 0, 0
+    parts: list[str] = []
+    for number, line in file.numbered():
+        line = line.strip().removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}")
+        if line.startswith(">"):
+            if name is not None:
+                yield Record(name, "".join(parts), start)
+            name, start, size, parts = "".join(line[1:].split(maxsplit=1)[:1]), number, 0, []
+        elif line and not line.startswith((";", "#")):
+            if name is None:
+                raise file.wrong_kind("protein FASTA, whose records begin with '>'")
+            parts.append(line)
+            size += len(line)
+            if size > 10 * MAX_SEQUENCE_LENGTH:  # refuse a chromosome without reading all of it
+                break
+    if name is not None:
+        if size > 10 * MAX_SEQUENCE_LENGTH:
+            raise _length_error(file.path, Record(name, "".join(parts), start))
+        yield Record(name, "".join(parts), start)
+
+
+def _check_id(path: FilePath, record: Record, first_lines: dict[str, int]) -> None:
+    if not record.id:
+        problem = "the record has no id; put a name after '>'"
+    elif len(record.id) > MAX_ID_LENGTH:
+        problem = f"the id is over {MAX_ID_LENGTH:,} characters long; shorten it"
+    elif "\N{REPLACEMENT CHARACTER}" in record.id or not record.id.isprintable():
+        problem = f"the id {examples([record.id])} is not printable UTF-8; save the file as UTF-8, or rename it"
+    elif (first := first_lines.setdefault(record.id, record.line)) != record.line:
+        problem = (
+            f"duplicate id {examples([record.id])}, first on line {first}; "
+            "make the ids unique (an id ends at the first space)"
+        )
+    else:
+        return
+    raise InputError(problem, path, record.line)
+
+
+def clean_sequence(record: Record, path: FilePath) -> str:
+    sequence = record.sequence
+    if not (sequence.isascii() and sequence.encode().isalpha()):
+        # A stop inside a sequence, as in a pseudogene, keeps its place as an unknown residue.
+        sequence = sequence.translate(_NOT_RESIDUES).rstrip("*").replace("*", "X")
+        if stranger := re.search("[^A-Za-z]", sequence):
+            message = f"the sequence of {examples([record.id])} holds {stranger[0]!r}, which is no amino acid"
+            raise InputError(f"{message}; remove it", path, record.line)
+    if len(sequence) > MAX_SEQUENCE_LENGTH:
+        raise _length_error(path, record)
+    return sequence.upper()
+
+
+def _length_error(path: FilePath, record: Record) -> InputError:
+    if not record.sequence[:1000].upper().encode().translate(None, _NUCLEOTIDES):
+        return _nucleotide_error(path, record)
+    message = f"{examples([record.id])} is over the limit of {MAX_SEQUENCE_LENGTH:,} residues; split or remove it"
+    return InputError(message, path, record.line)
+
+
+def _nucleotide_error(path: FilePath, record: Record) -> InputError:
+    message = f"{examples([record.id])} looks like nucleotide sequence, not protein"
+    return InputError(f"{message}; translate it first, with Prodigal or TransDecoder, say", path, record.line)
+
+
+def write_fasta(path: Path, records: Iterable[tuple[object, str]]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f">{name}\n{sequence}\n" for name, sequence in records)

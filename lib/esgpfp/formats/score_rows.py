@@ -1,0 +1,107 @@
+"""Predictions from any program, as blocks of rows with `protein`, `term`, `score` and `confidence`."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from esgpfp.arrays import Array, positions, strings
+from esgpfp.errors import InputError, examples
+from esgpfp.formats.annotation_rows import read_annotation_rows
+from esgpfp.formats.cells import NUMBER, Cells
+from esgpfp.formats.gaf import consortium_columns
+from esgpfp.formats.table import Table, facts_of
+from esgpfp.formats.term_table import Layout, find_layout, read_pairs
+from esgpfp.formats.text import TextFile
+from esgpfp.progress import log
+from esgpfp.settings import FilePath
+from esgpfp.vocabulary import CONFIDENCES
+
+_CAFA_LINES = ("AUTHOR ", "AUTHOR\t", "MODEL ", "MODEL\t", "KEYWORDS ", "KEYWORDS\t", "ACCURACY ")
+_WANTED = "predictions: a table of protein, GO term and score"
+
+
+def members(path: FilePath) -> Iterator[tuple[str | None, TextFile]]:
+    """The file itself, or each file of a zip archive with its name there."""
+    if not (Path(path).is_file() and zipfile.is_zipfile(path)):
+        yield None, TextFile(path)
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for name in sorted(archive.namelist()):
+                hidden = any(part.startswith((".", "__MACOSX")) for part in name.split("/"))
+                if not (hidden or name.endswith("/")):
+                    yield name, TextFile(f"{path} ({name})", archive.open(name))
+    except (zipfile.BadZipFile, RuntimeError, NotImplementedError) as error:
+        raise InputError(f"the zip archive cannot be read ({error}); make it again", path) from error
+
+
+def read_models(path: FilePath) -> dict[str, Iterator[pd.DataFrame]]:
+    """The rows of each CAFA model in a zipped submission, or of a plain file under the key ""."""
+    files = members(path)
+    name, file = next(files, ("", None))
+    if file is None:
+        raise InputError("the zip archive is empty; make it again", path)
+    if name is None:
+        return {"": read_score_rows(file)}
+    models = sorted({_model(member) for _, member in chain([(name, file)], files)})
+    return {model if len(models) > 1 else "": _rows_of_model(path, model) for model in models}
+
+
+def _model(file: TextFile) -> str:
+    lines = (line.split() for line in file.head[:2])
+    return " ".join(words[1] for words in lines if len(words) == 2 and words[0] in ("AUTHOR", "MODEL"))
+
+
+def _rows_of_model(path: FilePath, model: str) -> Iterator[pd.DataFrame]:
+    for _, file in members(path):
+        if _model(file) == model:
+            yield from read_score_rows(file)
+
+
+def read_score_rows(file: TextFile) -> Iterator[pd.DataFrame]:
+    """A format with no scores, such as GAF or eggNOG-mapper's, gives every term the score 1."""
+    if consortium_columns(file):
+        for rows in read_annotation_rows(file):
+            stated = rows[~rows["negated"] & (rows["evidence"] != "ND")]
+            yield stated[["protein", "term"]].assign(score=1.0, confidence=np.int8(-1))
+        return
+    is_cafa = file.first_line.startswith("AUTHOR")
+    if is_cafa and all(line.startswith((*_CAFA_LINES, "END")) or not line for line in file.head):
+        return
+    ours = Table(file, "predictions", ("protein", "term", "score")) if facts_of(file) else None
+    layout = find_layout(file, _WANTED)
+    score_column = _score_column(layout)
+    if score_column is None:
+        log.info(f"{file.path} has no scores, so each of its terms counts as 1")
+    for pairs in read_pairs(file, layout, skip=r"^(END\s*$|(AUTHOR|MODEL|KEYWORDS|ACCURACY)\s)" if is_cafa else None):
+        cells, confidence = pairs.cells, np.full(len(pairs.cells), -1, np.int8)
+        if ours is not None:
+            ours.require_whole(cells)
+            confidence = positions(ours.text(cells, "confidence"), strings(CONFIDENCES)).astype(np.int8)
+        score = np.ones(len(cells)) if score_column is None else _scores(cells, score_column)
+        columns = {"protein": pairs.protein, "term": pairs.term, "score": score[pairs.row]}
+        yield pa.table({**columns, "confidence": confidence[pairs.row]}).to_pandas()
+
+
+def _score_column(layout: Layout) -> int | None:
+    if layout.header is not None:
+        is_eggnog = "seed_" in layout.header  # its `score` is an alignment's
+        return None if is_eggnog else layout.columns.get("score")
+    after = range(layout.terms[0] + 1, len(layout.sample))
+    numeric = (place for place in after if re.match(NUMBER, layout.sample[place].replace(",", ".")))
+    # A third and last column that holds no number is a bad score, to be reported as such.
+    return next(numeric, after[0] if len(after) == 1 and not layout.sample[-1].isupper() else None)
+
+
+def _scores(cells: Cells, column: int) -> Array:
+    scores = cells.numbers(column, "score")
+    if len(bad := np.flatnonzero((scores < 0) | (scores > 1))):
+        such_as = examples(f"{score:g}" for score in scores[bad])
+        raise cells.lines.error(bad[0], f"scores must lie between 0 and 1, but some are {such_as}; rescale them")
+    return scores

@@ -1,0 +1,157 @@
+"""This package's own tables: `# key: value` lines, one header row, and tab-separated rows."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from xopen import xopen
+
+from esgpfp import __version__
+from esgpfp.arrays import Array, strings, to_numpy
+from esgpfp.errors import InputError
+from esgpfp.formats.cells import Cells, content
+from esgpfp.formats.text import Lines, TextFile
+from esgpfp.reference import Reference
+
+FORMAT_VERSION = 1
+Facts = Mapping[str, object]
+
+# A spreadsheet would run or unquote a cell that begins with one of these; an apostrophe prevents it.
+_UNSAFE_START = "=+-@\"'"
+
+
+def guarded(texts: Any) -> pa.Array:
+    """Users' text, made safe to open in a spreadsheet. `unguarded` gives it back."""
+    texts = strings(texts)
+    unsafe = pc.is_in(pc.utf8_slice_codeunits(texts, 0, 1), strings(list(_UNSAFE_START)))
+    return pc.if_else(unsafe, pc.binary_join_element_wise("'", texts, ""), texts)
+
+
+def unguarded(texts: pa.Array) -> pa.Array:
+    if not pc.any(pc.starts_with(texts, "'")).as_py():
+        return texts
+    return pc.replace_substring_regex(texts, f"^'([{re.escape(_UNSAFE_START)}])", r"\1")
+
+
+def decimals(values: Array, places: int) -> pa.Array:
+    """Numbers with a fixed count of decimals; NaN is left empty."""
+    distinct, inverse = np.unique(values, return_inverse=True)
+    return strings(["" if np.isnan(value) else f"{value:.{places}f}" for value in distinct]).take(inverse)
+
+
+def joined(columns: Sequence[Any], delimiter: str = "\t") -> bytes:
+    """Rows of text from columns of text or numbers. Missing values are left empty."""
+    arrays = [c if isinstance(c, pa.Array) else pa.array(c, from_pandas=True) for c in columns]
+    if not len(arrays[0]):
+        return b""
+    rows = pc.binary_join_element_wise(*map(strings, arrays), delimiter, null_handling="replace")
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "\n")[0].as_buffer().to_pybytes() + b"\n"
+
+
+def reference_facts(reference: Reference) -> Facts:
+    return {"reference": reference.digest, "go-release": reference.manifest["go_release"]}
+
+
+def heading(kind: str, facts: Facts, columns: Sequence[str]) -> bytes:
+    lines = [f"# esgpfp {__version__}", f"# format: {kind} {FORMAT_VERSION}"]
+    lines += [f"# {key}: {_fact(value)}" for key, value in facts.items()]
+    return "\n".join([*lines, "\t".join(columns), ""]).encode()
+
+
+def _fact(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
+
+
+@contextmanager
+def open_output(path: Path, start: bytes = b"") -> Iterator[IO[bytes]]:
+    """Open for writing, compressed if the name ends in .gz, .bz2, .xz or .zst."""
+    with xopen(path, "wb", threads=0) as file:
+        file.write(start)
+        yield file
+
+
+def frame_text(frame: pd.DataFrame) -> bytes:
+    """Rows of a small table, with its text guarded."""
+    columns = (pa.array(column, from_pandas=True) for _, column in frame.items())
+    is_text = pa.types.is_string, pa.types.is_large_string
+    return joined([guarded(column) if any(test(column.type) for test in is_text) else column for column in columns])
+
+
+def write_frame(path: Path, kind: str, facts: Facts, frame: pd.DataFrame) -> None:
+    with open_output(path, heading(kind, facts, list(frame))) as file:
+        file.write(frame_text(frame.round(8)))
+
+
+class Table:
+    """One of our tables, open for reading. Columns are found by name, so later versions can add some."""
+
+    def __init__(self, file: TextFile, kind: str, required: Sequence[str]):
+        self.file, self.path = file, file.path
+        self.facts = facts_of(file)
+        self.header_line, self.columns = _header(file)
+        found_kind, _, version = self.facts.get("format", f"{kind} {FORMAT_VERSION}").partition(" ")
+        if found_kind != kind or not set(required) <= set(self.columns):
+            raise file.wrong_kind(f"an esgpfp {kind} table, with the columns {' '.join(required)}")
+        if not version.isdecimal() or int(version) > FORMAT_VERSION:
+            raise InputError(f"has format version {version}, from a later esgpfp; upgrade esgpfp", self.path)
+
+    def require_reference(self, reference: Reference) -> None:
+        digest = self.facts.get("reference", reference.digest)
+        if digest != reference.digest:
+            raise InputError(
+                f"was made with another reference ({digest}, not {reference.digest}); "
+                "give that reference, or make the file again with this one",
+                self.path,
+            )
+
+    def lines(self) -> Iterator[Lines]:
+        for lines in self.file:
+            yield content(lines.where(lines.numbers > self.header_line))
+
+    def split(self, lines: Lines) -> Cells:
+        return self.require_whole(Cells.split(lines))
+
+    def require_whole(self, cells: Cells) -> Cells:
+        message = f"the row does not have {len(self.columns)} columns; the file was cut short or edited"
+        cells.require(cells.widths == len(self.columns), f"{message}, so make it again")
+        return cells
+
+    def __iter__(self) -> Iterator[Cells]:
+        return map(self.split, self.lines())
+
+    def text(self, cells: Cells, name: str) -> pa.Array:
+        """A column of text, empty if the table lacks it."""
+        return unguarded(cells.raw(self.columns.index(name) if name in self.columns else len(self.columns)))
+
+    def numbers(self, cells: Cells, name: str, *, optional: bool = False) -> Array:
+        return cells.numbers(self.columns.index(name), name, optional=optional)
+
+    def equals(self, cells: Cells, name: str, value: str) -> Array:
+        return to_numpy(pc.equal(self.text(cells, name), value))
+
+
+def facts_of(file: TextFile) -> dict[str, str]:
+    """The `# key: value` lines of one of our tables; nothing for another file."""
+    if not file.first_line.startswith("# esgpfp "):
+        return {}
+    comments = (re.fullmatch(r"# ([\w-]+): (.*?)\s*", line) for line in file.head[: _header(file)[0]])
+    return {match[1]: match[2] for match in comments if match}
+
+
+def columns_of(file: TextFile) -> list[str]:
+    return _header(file)[1]
+
+
+def _header(file: TextFile) -> tuple[int, list[str]]:
+    for number, line in enumerate(file.head, 1):
+        if line.strip() and not line.startswith("#"):
+            return number, line.split("\t")
+    return len(file.head), []

@@ -1,0 +1,105 @@
+"""Text files, plain or compressed, as blocks of numbered lines. Every reader starts here."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from xopen import xopen
+
+from esgpfp.arrays import Array, to_numpy
+from esgpfp.errors import InputError
+from esgpfp.limits import MAX_LINE_LENGTH
+from esgpfp.settings import FilePath
+
+BLOCK_CHARACTERS = MAX_LINE_LENGTH
+HEAD_LINES = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    path: FilePath
+    text: pa.Array
+    numbers: Array
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def where(self, keep: Array | pa.Array) -> "Lines":
+        keep = np.asarray(keep)
+        return self if keep.all() else Lines(self.path, self.text.filter(keep), self.numbers[keep])
+
+    def starting(self, *prefixes: str) -> Array:
+        return np.any([to_numpy(pc.starts_with(self.text, prefix)) for prefix in prefixes], axis=0)
+
+    def error(self, index: int, message: str) -> InputError:
+        return InputError(message, self.path, int(self.numbers[index]))
+
+
+class TextFile:
+    """A file that is read once, so that pipes work. `head` shows its first lines beforehand."""
+
+    def __init__(self, path: FilePath, member: IO[bytes] | None = None):
+        """`member` is an open file in an archive; `path` then only names it in messages."""
+        self.path = path
+        blocks = _blocks(path, member)
+        first = next(blocks, None)
+        self.head: list[str] = [] if first is None else first.text[:HEAD_LINES].to_pylist()
+        self.first_line = next((line.strip() for line in self.head if line.strip()), "")
+        if first is None or not self.first_line:
+            raise InputError("the file is empty; check that the download or the step before finished", path)
+        self._blocks = chain([first], blocks)
+
+    def __iter__(self) -> Iterator[Lines]:
+        return self._blocks
+
+    def numbered(self) -> Iterator[tuple[int, str]]:
+        for lines in self:
+            yield from zip(lines.numbers.tolist(), lines.text.to_pylist(), strict=True)
+
+    def wrong_kind(self, wanted: str) -> InputError:
+        """For a file in another format, which most often means swapped arguments."""
+        kinds = {
+            ">": "a FASTA file",
+            "format-version": "an OBO ontology",
+            "!gaf": "a GAF file",
+            "ID   ": "a UniProt flat file",
+            "<": "a web page or XML",
+        }
+        found = next((kind for start, kind in kinds.items() if self.first_line.startswith(start)), None)
+        if self.first_line.startswith("# esgpfp") and len(self.head) > 1:
+            found = f"an esgpfp {self.head[1].removeprefix('# format: ').split(' ')[0]} table"
+        seen = f"this looks like {found}" if found else f"it begins {self.first_line[:40]!r}"
+        return InputError(f"expected {wanted}, but {seen}; check the order of the arguments", self.path)
+
+
+def _blocks(path: FilePath, member: IO[bytes] | None) -> Iterator[Lines]:
+    try:
+        # By descriptor, so that xopen goes by the content: Galaxy's files are all named .dat.
+        source: Any = member or os.fdopen(os.open(path, os.O_RDONLY), "rb")
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror}); check the file name", path) from error
+    done = 0
+    with source:
+        for block in _decoded(path, source):
+            if "\0" in block:
+                raise InputError("is not UTF-8 text (UTF-16, or binary?); save it as plain UTF-8 text", path)
+            text = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").values
+            lines = Lines(path, text, np.arange(done + 1, done + len(text) + 1))
+            if len(text[-1].as_py()) > MAX_LINE_LENGTH:
+                raise lines.error(-1, f"is over {MAX_LINE_LENGTH:,} characters long; check the line breaks")
+            done += len(text)
+            yield lines
+
+
+def _decoded(path: FilePath, source: IO[bytes]) -> Iterator[str]:
+    try:
+        with xopen(source, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:  # type: ignore[call-overload]
+            while block := file.read(BLOCK_CHARACTERS):
+                yield block + file.readline(MAX_LINE_LENGTH + 1)
+    except Exception as error:  # each decompressor has its own kinds
+        raise InputError(f"is cut short or damaged ({error}); download or copy it again", path) from error

@@ -1,0 +1,105 @@
+"""Small tables that pair a name with a value: information accretion, groups, genes, taxa and domains."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.arrays import Array, to_numpy
+from esgpfp.errors import InputError, examples
+from esgpfp.formats.cells import WHITESPACE, Cells, content
+from esgpfp.formats.table import joined, open_output
+from esgpfp.formats.term_table import GO_ID
+from esgpfp.formats.text import TextFile
+from esgpfp.identifiers import accessions
+from esgpfp.ontology import Ontology
+from esgpfp.progress import count, log
+from esgpfp.settings import FilePath
+
+
+def _cells(path: FilePath, wanted: str, comments: tuple[str, ...] = ("#",)) -> Iterator[Cells]:
+    file = TextFile(path)
+    if file.first_line.startswith((">", "format-version", "<")):
+        raise file.wrong_kind(wanted)
+    rows = [line for line in file.head if line.strip() and not line.startswith(comments)]
+    delimiter = next((mark for mark in "\t;," if 2 * sum(mark in row for row in rows) > len(rows)), WHITESPACE)
+    for lines in file:
+        yield Cells.split(content(lines, *comments), delimiter)
+
+
+def read_values(path: FilePath, what: str) -> pd.DataFrame:
+    """Rows of `protein` (by accession) and `value`. A header row, which matches no protein, does no harm."""
+    blocks = [
+        pd.DataFrame({"protein": to_numpy(accessions(cells.text(0))), "value": to_numpy(cells.text(1))})
+        for cells in _cells(path, f"a table of protein and {what}")
+    ]
+    rows = pd.concat(blocks).drop_duplicates()
+    return rows[rows["value"] != ""]
+
+
+def values_for(proteins: Array, path: FilePath, what: str) -> pd.Series:
+    """Each protein's one value, or NaN. Says how many have none."""
+    rows = read_values(path, what)
+    names = to_numpy(accessions(proteins))
+    matching = rows[rows["protein"].isin(names)]
+    if len(names) and matching.empty:
+        message = f"names none of the proteins: it has {examples(rows['protein'])}, not {examples(names)}"
+        raise InputError(f"{message}; put the protein first and its {what} second", path)
+    if len(torn := matching["protein"][matching["protein"].duplicated()]):
+        raise InputError(f"gives more than one {what} for {examples(torn.unique())}; keep one", path)
+    values = matching.set_index("protein")["value"].reindex(names)
+    if len(missing := values.index[values.isna()]):
+        log.info(f"{path} gives no {what} for {count(len(missing), 'protein')}, such as {examples(missing)}")
+    return values
+
+
+def read_ia(path: FilePath, ontology: Ontology) -> Array:
+    """Each term's information accretion. A term that the file lacks weighs 0."""
+    weights = np.full(len(ontology), np.nan)
+    for cells in _cells(path, "a table of GO term and information accretion"):
+        cells = cells.where(np.array([bool(GO_ID.fullmatch(text)) for text in cells.text(0).to_pylist()], bool))
+        ids, values = cells.text(0), cells.numbers(1, "weight")
+        cells.require(values > -1e-6, "the weight is negative; give information accretion, which is 0 or more")
+        own = pd.Index(to_numpy(ontology.ids)).get_indexer(np.char.upper(to_numpy(ids).astype(str)))
+        weights[own[own >= 0]] = np.maximum(values[own >= 0], 0)
+    missing = np.isnan(weights)
+    if missing.all():
+        raise InputError("has no term of this ontology; give a table of GO term and information accretion", path)
+    if missing.any():
+        log.info(f"{path} lacks {count(missing.sum(), 'term')} of the ontology, which get weight 0")
+    return np.nan_to_num(weights)
+
+
+def write_ia(path: Path, weights: Array, ontology: Ontology) -> None:
+    """As CAFA publishes it, with no header."""
+    with open_output(path) as file:
+        file.write(joined([ontology.ids, weights.round(9)]))
+
+
+def read_pfam2go(path: FilePath, ontology: Ontology) -> pd.DataFrame:
+    """Rows of `family` and `term`, from InterPro's pfam2go."""
+    file = TextFile(path)
+    matches = (re.fullmatch(r"Pfam:(\w+) .*; (GO:\d+)\s*", line) for _, line in file.numbered())
+    rows = pd.DataFrame([match.groups() for match in matches if match], columns=["family", "term"])
+    if rows.empty:
+        raise file.wrong_kind("InterPro's pfam2go")
+    rows["term"] = ontology.find(rows["term"])
+    if unknown := int((rows["term"] < 0).sum()):
+        log.info(f"{path}: left out {count(unknown, 'row')} with an unknown or obsolete term")
+    return rows[rows["term"] >= 0]
+
+
+def read_slim(path: FilePath, ontology: Ontology) -> Array:
+    """The terms of a GO slim: an OBO file, or a list of ids."""
+    file = TextFile(path)
+    is_obo = any(line.strip() == "[Term]" for line in file.head)
+    lines = (line for _, line in file.numbered() if not is_obo or line.startswith("id:"))
+    ids = [f"GO:{digits}" for line in lines for digits in GO_ID.findall(line)]
+    terms = ontology.find(ids)
+    if not (terms >= 0).any():
+        raise file.wrong_kind("a GO slim: an OBO file, or a list of this ontology's ids")
+    if (terms < 0).any():
+        log.info(f"{path}: left out {count((terms < 0).sum(), 'term')} that the reference's ontology lacks")
+    return np.unique(terms[terms >= 0])

@@ -1,0 +1,72 @@
+"""CAFA's usual baselines: term frequency, and a vote of the hits."""
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.arrays import Matrix, divide, entry_rows, with_values
+from esgpfp.errors import UsageError
+from esgpfp.hits import SIGNIFICANT_EVALUE, Hits, first, whole_identity
+from esgpfp.methods.method import Ballot, Method, Scored, Setup, entries
+from esgpfp.ontology import Ontology
+
+HITS = 100
+
+
+def shares(weights: Matrix, terms: Matrix, ontology: Ontology) -> Matrix:
+    """Each term's share of the weight of the voters that have any term in its aspect."""
+    votes, totals = weights @ terms, weights @ ontology.aspects_of(terms)
+    return with_values(votes, votes.data / totals[entry_rows(votes), ontology.aspect[votes.indices]])
+
+
+class _Baseline(Method):
+    def __init__(self, setup: Setup):
+        super().__init__(setup)
+        annotations = self.reference.annotations
+        self.annotations = annotations.experimental if self.settings.experimental_only else annotations.terms
+        if not self.annotations.nnz:
+            raise UsageError("the reference has no experimental annotation; leave out --experimental-only")
+
+
+class Naive(_Baseline):
+    """Every query gets each term at its frequency among the proteins annotated in that aspect."""
+
+    def __init__(self, setup: Setup):
+        super().__init__(setup)
+        annotated = self.ontology.aspects_of(self.annotations).sum(axis=0)
+        under = self.reference.proteins_under(experimental=self.settings.experimental_only)
+        self.frequency = divide(under, annotated[self.ontology.aspect])
+
+    def facts(self) -> dict[str, object]:
+        return {"experimental-only": self.settings.experimental_only}
+
+    def score(self, hits: Hits) -> Scored:
+        common = np.flatnonzero(self.frequency > max(self.settings.min_score - 1e-4, 0))
+        term = np.tile(common, len(hits))
+        query = np.repeat(np.arange(len(hits)), len(common))
+        nobody = Ballot.cast(len(hits), hits.rows.assign(weight=0.0), self.direct_terms)
+        return Scored(pd.DataFrame({"query": query, "term": term, "score": self.frequency[term]}), nobody)
+
+
+class Vote(_Baseline):
+    """The share of hit weight that carries a term or one of its descendants."""
+
+    def facts(self) -> dict[str, object]:
+        return {
+            "use-hits": self.settings.use_hits or HITS,
+            "max-evalue": self.settings.max_evalue or SIGNIFICANT_EVALUE,
+            "vote-weight": self.settings.vote_weight,
+            "experimental-only": self.settings.experimental_only,
+        }
+
+    def score(self, hits: Hits) -> Scored:
+        settings = self.settings
+        number, max_evalue = settings.use_hits or HITS, settings.max_evalue or SIGNIFICANT_EVALUE
+        if settings.experimental_only:
+            tested = np.diff(self.annotations.indptr)[hits.rows["subject"]] > 0
+            rows = first(hits.rows[tested & (hits.rows["evalue"] <= max_evalue)], number)
+        else:
+            rows = hits.best(number, max_evalue)
+        # Bit score x identical residues / longer length is Zhang and Freddolino's (2024) weight.
+        voters = rows.assign(weight=rows["bitscore"] * (1 if settings.vote_weight == "bits" else whole_identity(rows)))
+        ballot = Ballot.cast(len(hits), voters, lambda proteins: self.ontology.propagate(self.annotations[proteins]))
+        return Scored(entries(shares(ballot.weights(), ballot.terms, self.ontology)), ballot)

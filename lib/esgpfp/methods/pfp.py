@@ -1,0 +1,89 @@
+"""PFP (Hawkins et al. 2006; Chitale et al. 2009, Eq. 10).
+
+s(f_a) = sum over hits i and their terms f_j of (b - log E_i) P(f_a | f_j). With no FAM, P is the identity.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from esgpfp.arrays import Array, Matrix, divide, entry_rows, with_values
+from esgpfp.hits import Hits
+from esgpfp.methods.fam import fingerprint
+from esgpfp.methods.method import MEDIUM, Ballot, Method, Scored, Setup, entries, significance
+
+HITS = 100
+MAX_EVALUE = 100.0
+# The papers report the ten best terms of an aspect, or those with this expected accuracy.
+REPORTED_TERMS = 10
+REPORTED_ACCURACY = 0.8
+
+
+class Pfp(Method):
+    columns = ("raw_score", "p_value")
+    cutoffs = np.array([[REPORTED_ACCURACY, 0.9]] * 3)
+
+    def __init__(self, setup: Setup):
+        super().__init__(setup)
+        settings = setup.settings
+        self.hits = settings.use_hits or HITS
+        self.max_evalue = settings.max_evalue or MAX_EVALUE
+        self.fam = None if settings.no_fam else self.reference.fam if setup.fam is None else setup.fam
+        # Annotation x term: where a hit's weight goes, without the FAM and with it.
+        self.own_spread = (
+            self._parent_transfer() if settings.parent_transfer else Matrix(sparse.eye_array(len(self.ontology)))
+        )
+        self.spread = self.own_spread if self.fam is None else self.own_spread + self.fam @ self.own_spread
+
+        self.accuracy = None
+        if setup.model is not None:
+            if difference := setup.model.difference(setup.search, settings) or self._difference():
+                self.note = f"PFP's scores are relative: its expected accuracy was not fitted for {difference}"
+            else:
+                self.accuracy = setup.model.pfp
+
+    def _difference(self) -> str | None:
+        if fingerprint(self.fam) != fingerprint(self.reference.fam):
+            return "another FAM"
+        usual = (self.hits, self.max_evalue, self.settings.parent_transfer) == (HITS, MAX_EVALUE, False)
+        return None if usual else "these options"
+
+    def _parent_transfer(self) -> Matrix:
+        """Term x ancestor: the share of the ancestor's proteins that lie under the term."""
+        under, ancestors = self.reference.proteins_under(), self.ontology.ancestors
+        return with_values(ancestors, divide(under[entry_rows(ancestors)], under[ancestors.indices]))
+
+    def facts(self) -> dict[str, object]:
+        return {
+            "use-hits": self.hits,
+            "max-evalue": self.max_evalue,
+            "fam": fingerprint(self.fam),
+            "parent-transfer": self.settings.parent_transfer,
+            "score": "relative" if self.accuracy is None else "expected accuracy",
+        }
+
+    def ballot(self, hits: Hits) -> Ballot:
+        rows = hits.best(self.hits, self.max_evalue)
+        voters = rows.assign(weight=significance(np.log10(rows["evalue"].to_numpy()), self.max_evalue))
+        return Ballot.cast(
+            len(hits),
+            voters,
+            lambda proteins: self.direct_terms(proteins) @ self.spread,
+            None if self.fam is None else lambda proteins: self.direct_terms(proteins) @ self.own_spread,
+        )
+
+    def score(self, hits: Hits) -> Scored:
+        ballot = self.ballot(hits)
+        rows = entries(ballot.tally(), "raw_score")
+        term, raw = rows["term"].to_numpy(), rows["raw_score"].to_numpy()
+        if self.accuracy is None:
+            best = rows.groupby(["query", self.ontology.aspect[term]])["raw_score"].transform("max")
+            return Scored(rows.assign(score=raw / best, p_value=np.nan), ballot)
+        p_value = self.accuracy.p_values(term, raw)
+        return Scored(rows.assign(score=self.accuracy.expected(term, p_value), p_value=p_value), ballot)
+
+    def grade(self, rows: pd.DataFrame) -> Array:
+        if self.accuracy is not None:
+            return super().grade(rows)
+        rank = rows.groupby(["query", self.ontology.aspect[rows["term"]]]).cumcount().to_numpy()
+        return MEDIUM * (rank < REPORTED_TERMS)

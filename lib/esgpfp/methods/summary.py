@@ -1,0 +1,62 @@
+"""One row a query: its most specific confident terms, or the reason that it has none."""
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.arrays import matrix, to_numpy, values_at
+from esgpfp.hits import SIGNIFICANT_EVALUE, Hits, first, searchable
+from esgpfp.ontology import ASPECT_NAMES, Ontology
+from esgpfp.reference import Reference
+from esgpfp.vocabulary import CONFIDENT
+
+ANNOTATED = "annotated"
+COLUMNS = ("protein", "status", "confidence", *ASPECT_NAMES, "terms", "length", "best_hit", "evalue", "identity")
+
+
+def specific_confident(predictions: pd.DataFrame, queries: int, ontology: Ontology) -> pd.DataFrame:
+    """The confident rows whose term has no confident descendant."""
+    rows = predictions[predictions["confidence"].isin(CONFIDENT)]
+    query, term = rows["query"].to_numpy(), rows["term"].to_numpy()
+    specific = ontology.most_specific(matrix(query, term, True, (queries, len(ontology))))
+    return rows[values_at(specific, query, term)]
+
+
+def statuses(hits: Hits, annotated: pd.Series) -> list[str]:
+    """ANNOTATED for the queries named in `annotated`, and for each other the reason."""
+    best = first(hits.rows, 1).set_index("query")["evalue"].reindex(range(len(hits)))
+    reasons = {
+        ANNOTATED: np.isin(best.index, annotated),
+        "empty sequence": [sequence == "" for sequence in hits.sequences],
+        "too short to search": [sequence is not None and not searchable(sequence) for sequence in hits.sequences],
+        "no hit": best.isna(),
+        "no significant hit": best > SIGNIFICANT_EVALUE,
+    }
+    return np.select(list(map(np.asarray, reasons.values())), list(reasons), "no term passes the cut-off").tolist()
+
+
+def summarize(hits: Hits, predictions: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+    ontology = reference.ontology
+    rows = specific_confident(predictions, len(hits), ontology)
+    term = rows["term"].to_numpy()
+    names: list[list[list[str]]] = [[[] for _ in hits.queries] for _ in ASPECT_NAMES]
+    ids: list[list[str]] = [[] for _ in hits.queries]
+    texts = ontology.ids.take(term).to_pylist(), ontology.names.take(term).to_pylist()
+    for query, aspect, score, go_id, name in zip(
+        rows["query"], ontology.aspect[term], rows["score"], *texts, strict=True
+    ):
+        names[aspect][query].append(f"{name} ({score:.2f})")
+        ids[query].append(go_id)
+
+    status = statuses(hits, rows["query"])
+    high = set(predictions["query"][predictions["confidence"] == "high"].unique())
+    best = first(hits.rows, 1).set_index("query")
+    best = best.assign(best_hit=to_numpy(reference.proteins.take(best["subject"].to_numpy())))
+    table = best[["best_hit", "evalue", "identity"]].reindex(range(len(hits)))
+    return table.assign(
+        protein=hits.queries,
+        status=status,
+        confidence=["high" if query in high else "medium" if ids[query] else "" for query in range(len(hits))],
+        **{aspect: ["; ".join(own) for own in lists] for aspect, lists in zip(ASPECT_NAMES, names, strict=True)},
+        terms=[",".join(own) for own in ids],
+        length=[np.nan if sequence is None else len(sequence) for sequence in hits.sequences],
+    )[list(COLUMNS)]

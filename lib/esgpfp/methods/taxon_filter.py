@@ -1,0 +1,85 @@
+"""Terms that the query's kind of organism does not have: no nucleus for a bacterium."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.arrays import Array, Matrix, divide, matrix
+from esgpfp.errors import UsageError
+from esgpfp.hits import SIGNIFICANT_EVALUE, Hits, whole_identity
+from esgpfp.reference import Reference
+from esgpfp.settings import ScoreSettings
+
+# A hit's say in placing a query falls off steeply below the best hit's score.
+SHARPNESS = 8
+# A query is of a kind if this share of the say belongs to hits known to be of it.
+PLACED_SHARE = 0.8
+# More distant hits than this often come from another domain of life, so they rule no kind out.
+TELLING_IDENTITY = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class TaxonFilter:
+    reference: Reference
+    taxon: str  # as the user gave it, or "auto"
+    kinds: Array | None = None  # the organism's kinds, if it was given
+    note: str | None = None
+
+    def judge(self, hits: Hits, query: Array, term: Array) -> tuple[Array, Array]:
+        """For each query and term: whether to suppress it, and whether the organism leaves it in doubt."""
+        absent = self.reference.kinds.absent
+        if self.kinds is not None:
+            return (absent[self.kinds].sum(axis=0) > 0)[term], np.zeros(len(term), bool)
+        placed, ruled_out = self._place(hits)
+        lacking = Matrix(absent.T)[term]
+        return tuple(lacking.multiply(kinds[query]).sum(axis=1) > 0 for kinds in (placed, ~ruled_out))
+
+    def _place(self, hits: Hits) -> tuple[Array, Array]:
+        """Query x kind: whether its hits show that it is of the kind, and whether they show that it is not."""
+        reference, kinds = self.reference, self.reference.kinds
+        rows = hits.rows[hits.rows["evalue"] <= SIGNIFICANT_EVALUE]
+        say = (rows["bitscore"] / rows.groupby("query")["bitscore"].transform("max")).to_numpy() ** SHARPNESS
+        query, subject = rows["query"].to_numpy(), rows["subject"].to_numpy()
+        shares = matrix(
+            query, np.arange(len(rows)), divide(say, np.bincount(query, say)[query]), (len(hits), len(rows))
+        )
+
+        taxon = reference.annotations.taxon[subject]
+        inside = np.column_stack([np.isin(taxon, members) for members in kinds.members])
+        alien_terms = (reference.annotations.terms[subject] @ kinds.absent.T).toarray()
+        outside = ~inside & (alien_terms | (taxon > 0)[:, None])
+        close = (whole_identity(rows) >= TELLING_IDENTITY)[:, None]
+        return shares @ (inside & close) >= PLACED_SHARE, shares @ (outside & close) > 0.5
+
+
+def choose_filter(reference: Reference, settings: ScoreSettings) -> TaxonFilter | None:
+    taxon = (settings.taxon or ("auto" if settings.method == "blend" else "none")).strip()
+    if taxon.lower() == "none":
+        return None
+    kinds = reference.kinds
+    if taxon.lower() == "auto":
+        return TaxonFilter(reference, "auto") if kinds.names else None
+
+    taxonomy = reference.taxonomy
+    lineages = {tuple(taxonomy.kinds_above(node)) for node in taxonomy.find(taxon)} - {()}
+    # "Bacteria" is also a genus of stick insects; the wider meaning is the one that people use.
+    exact = [own for own in lineages if taxonomy.name[own[-1]].as_py().lower() == taxon.lower()]
+    lineages = set(exact) or lineages
+    if len(lineages) > 1:
+        meanings = " or ".join(sorted(taxonomy.name[own[-1]].as_py() for own in lineages))
+        raise UsageError(f"the taxon {taxon!r} could be in {meanings}; give its NCBI id")
+    if lineages:
+        lineage = lineages.pop()
+        own, place = np.flatnonzero(np.isin(kinds.nodes, lineage)), taxonomy.name[lineage[-1]].as_py()
+    else:
+        own, place = np.flatnonzero(pd.Index(kinds.names) == f"taxon {taxon}"), taxon
+        if not len(own):
+            remedy = "check the spelling, or give an NCBI id or a wider clade such as Bacteria"
+            if not len(taxonomy.taxon):
+                remedy = "it has no lineages, so add them with `esgpfp build --from REF --taxonomy taxdump.tar.gz`"
+            raise UsageError(f"the taxon {taxon!r} cannot be placed by this reference; {remedy}")
+    if not len(own):
+        return TaxonFilter(reference, taxon, own, f"The reference knows too little of {place} to suppress any term")
+    names = ", ".join(kinds.names[kind] for kind in own)
+    return TaxonFilter(reference, taxon, own, f"Suppressing the terms that do not occur in: {names}")

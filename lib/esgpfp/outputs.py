@@ -1,0 +1,87 @@
+"""Outputs appear whole or not at all: each is written under a hidden name, then renamed."""
+
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from esgpfp.errors import InputError, UsageError
+from esgpfp.settings import FilePath
+
+Inputs = Iterable[FilePath | None]
+
+
+@contextmanager
+def new_file(path: FilePath, inputs: Inputs) -> Iterator[Path]:
+    """Give a place to write, which becomes `path` if the block succeeds."""
+    given = Path(path)
+    if given.is_dir():
+        raise UsageError(f"{path} is a folder; give -o a file name")
+    if given.exists() and not given.is_file():  # a pipe or device cannot be replaced
+        yield given
+        return
+    _protect(inputs, given)
+    target = given.resolve()
+    with _staging(target) as staging:
+        yield staging / given.name
+        (staging / given.name).replace(target)
+
+
+@contextmanager
+def new_files(folder: FilePath, names: Iterable[str], inputs: Inputs) -> Iterator[Path]:
+    """Give a folder to write in, whose files move to `folder` if the block succeeds.
+
+    `names` are the files that the step owns: one that this run does not write is removed, so that
+    results of two runs never mix. Other files in the folder are left alone.
+    """
+    target = Path(folder).resolve()
+    if target.exists() and not target.is_dir():
+        raise UsageError(f"{folder} is a file; give -o a folder name")
+    owned, inputs = [target / name for name in names], list(inputs)
+    for path in owned:
+        _protect(inputs, path)
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder and is in the way; give -o another name")
+    with _staging(target / "results" if target.exists() else target) as staging:
+        yield staging
+        if not target.exists():
+            staging.rename(target)
+            return
+        for path in owned:
+            path.unlink(missing_ok=True)
+        for path in staging.iterdir():
+            path.replace(target / path.name)
+
+
+@contextmanager
+def new_folder(folder: FilePath, inputs: Inputs) -> Iterator[Path]:
+    """Like `new_file`, for a folder that must not hold anything yet."""
+    target = Path(folder).resolve()
+    _protect(inputs, target)
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise UsageError(f"{folder} already exists; remove it or give -o another name")
+    with _staging(target) as staging:
+        yield staging
+        staging.replace(target)
+
+
+def _protect(inputs: Inputs, output: Path) -> None:
+    for source in (Path(source) for source in inputs if source is not None):
+        if source.exists() and output.exists() and source.samefile(output):
+            raise UsageError(f"{output} is an input of this command; give -o another name")
+        if source.is_dir() and source.resolve() in output.resolve().parents:
+            raise UsageError(f"{output} is inside the input folder {source}; give -o another place")
+
+
+@contextmanager
+def _staging(target: Path) -> Iterator[Path]:
+    staging = target.with_name(f".esgpfp-partial-{secrets.token_hex(4)}")
+    try:
+        staging.mkdir(parents=True)
+    except OSError as error:
+        raise InputError(f"cannot write here ({error.strerror}); give -o another place", target) from error
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)

@@ -1,0 +1,76 @@
+"""What the package needs of a search program."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from esgpfp.arrays import Array, rank_in_run, slices
+from esgpfp.reference import Reference
+from esgpfp.settings import Resources
+
+# The sensitivity of searches from one reference protein to the others.
+NEIGHBORS = "neighbors"
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    targets: int  # distinct sequences wanted for each query
+    sensitivity: str  # a preset's name, or NEIGHBORS
+    detail: Literal["score", "span", "identity"]  # how much of each alignment must be exact
+    favored: Array | None = None  # marks sequences of which the best `favored_targets` are wanted too
+    favored_targets: int = 0
+
+    def shortlist(self, candidates: pd.DataFrame) -> pd.DataFrame:
+        """The wanted rows of each query's candidates, given best first. `extra` marks those kept as favored."""
+        query = candidates["query"].to_numpy()
+        extra = rank_in_run(query) >= self.targets
+        wanted = ~extra
+        if self.favored is not None:
+            favored = np.flatnonzero(self.favored[candidates["target"].to_numpy()])
+            wanted[favored[rank_in_run(query[favored]) < self.favored_targets]] = True
+        return candidates[wanted].assign(extra=extra[wanted])
+
+
+class Engine(ABC):
+    """Engines see numbers in place of ids, since each rewrites ids in its own way."""
+
+    batch_size: ClassVar[int]  # queries in one call to `search`
+    train_size: ClassVar[int]  # proteins that training searches by default
+
+    def __init__(self, resources: Resources):
+        self.resources = resources
+
+    @abstractmethod
+    def version(self) -> str:
+        """Raises EngineError if the program is missing."""
+
+    @abstractmethod
+    def build_index(self, sequences: pa.Array, folder: Path) -> None: ...
+
+    def mapped_bytes(self, folder: Path) -> int:
+        """How much of the index a search needs in memory at once."""
+        return 0
+
+    @abstractmethod
+    def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
+        """One row a query and target, with the columns `query`, `target`, `extra` and ALIGNMENT_COLUMNS.
+
+        A query's rows must not depend on the other queries, nor on the number of threads.
+        """
+
+
+def each_sequence(sequences: pa.Array) -> Iterator[str]:
+    for part in slices(len(sequences), 10_000):
+        yield from sequences[part].to_pylist()
+
+
+def best_alignments(rows: pd.DataFrame) -> pd.DataFrame:
+    """The best row of each query and target, and each query's best targets first."""
+    rows = rows.sort_values(["query", "evalue", "bitscore", "target"], ascending=[True, True, False, True])
+    return rows.drop_duplicates(["query", "target"])

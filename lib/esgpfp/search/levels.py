@@ -1,0 +1,161 @@
+"""From an engine's alignments with distinct sequences to ranked hits on proteins, level by level."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.arrays import Array, Matrix, entry_rows, rank_in_run, slices, values_at
+from esgpfp.errors import InputError, UsageError
+from esgpfp.hits import ALIGNMENT_COLUMNS, Hits, first, ranked, searchable
+from esgpfp.progress import progress
+from esgpfp.reference import Reference
+from esgpfp.search import ENGINES
+from esgpfp.search.engine import NEIGHBORS, Request
+from esgpfp.settings import Resources, SearchSettings
+
+# Level 1 keeps this many hits with experimental annotations, even where other hits crowd them out.
+EXPERIMENTAL_HITS = 20
+# The engine's order is only roughly that of the E-values, so deeper searches align a few more than they keep.
+SPARE_TARGETS = 10
+STORED_NEIGHBORS = SearchSettings().hits_per_level
+# Memory for this process and the engine's threads, beside the index.
+WORKING_MEGABYTES = 600
+
+
+class Searcher:
+    """A reference with its engine."""
+
+    def __init__(self, reference: Reference, resources: Resources):
+        self.reference = reference
+        built_with = reference.manifest["engine"]
+        self.name: str = built_with["name"]
+        self.engine = ENGINES[self.name](resources)
+        self.version = self.engine.version()
+        if self.version != built_with["version"] and reference.bundle.names("index"):
+            raise InputError(
+                f"its index was made by {self.name} {built_with['version']}, but {self.version} is installed; "
+                "index it again with `esgpfp build --from`",
+                reference.folder,
+            )
+        needed = WORKING_MEGABYTES + self.engine.mapped_bytes(reference.bundle.index()) // 2**20
+        if resources.memory is not None and resources.memory < needed:
+            raise UsageError(f"searching this reference needs {needed:,} MB; raise --memory from {resources.memory:,}")
+
+    def first_level(
+        self, batches: Iterable[tuple[list[str], list[str]]], settings: SearchSettings, repeats: "Repeats"
+    ) -> Iterator[Hits]:
+        """Hits for each batch of ids and sequences."""
+        reference = self.reference
+        tested = np.diff(reference.annotations.experimental.indptr) > 0
+        # Up to two sequences are the query's own: under its id, and identical to it.
+        favored = reference.entries @ tested if tested.any() else None
+        request = Request(
+            settings.first_level_hits + 2, settings.sensitivity, "identity", favored, EXPERIMENTAL_HITS + 2
+        )
+        for ids, sequences in batches:
+            identical = reference.identical_entries(sequences)
+            excluded = Matrix(identical.shape, dtype=bool)
+            if settings.exclude_self:
+                identical, excluded = excluded, identical + reference.named_entries(ids)
+            rows = self._on_proteins(self._once_each(sequences, request, repeats))
+            rows = rows[~values_at(excluded, rows["query"].to_numpy(), rows["subject"].to_numpy())]
+            rows = _kept_at_first_level(rows, settings.first_level_hits, tested)
+            lengths = np.array([len(sequence) for sequence in sequences])
+            yield Hits(ids, list(sequences), rows.assign(query_length=lengths[rows["query"]]), identical, excluded)
+
+    def search(self, ids: list[str], sequences: list[str], settings: SearchSettings, batch_size: int) -> Iterator[Hits]:
+        """`first_level` for queries that are already in memory."""
+        batches = ((ids[part], sequences[part]) for part in slices(len(ids), batch_size))
+        return self.first_level(batches, settings, Repeats(sequences))
+
+    def own_hits(self, sequences: Array, number: int, detail: Literal["score", "span"]) -> pd.DataFrame:
+        """The ranked hits of some of the reference's distinct sequences; `query` is a position among them."""
+        request = Request(max(number, STORED_NEIGHBORS) + SPARE_TARGETS, NEIGHBORS, detail)
+        queries = self.reference.sequences.take(sequences).to_pylist()
+        return first(self._on_proteins(self._align(queries, request)), number)
+
+    def deeper_levels(self, reached: Array, settings: SearchSettings) -> Iterator[tuple[int, pd.DataFrame]]:
+        """The hits of the proteins that level 1 reached, then of those that these reach, and so on."""
+        reference = self.reference
+        listed = np.zeros(len(reference), bool)
+        reached = reached.copy()
+        for level in range(2, settings.levels + 1):
+            new = reached & ~listed
+            listed |= new
+            sequences = np.unique(reference.sequence_of[new])
+            with progress(f"Searching level {level}", len(sequences)) as advance:
+                for part in slices(len(sequences), self.engine.batch_size * 4):
+                    owners = reference.entries[sequences[part]]
+                    wanted = new[owners.indices]
+                    rows = self.own_hits(sequences[part], settings.hits_per_level, "span")
+                    rows = _repeat_lists(rows, entry_rows(owners)[wanted], owners.indices[wanted])
+                    reached[rows["subject"]] = True
+                    yield level, rows.assign(query_length=reference.lengths[rows["query"]])
+                    advance(part.stop - part.start)
+
+    def _align(self, sequences: Sequence[str], request: Request) -> pd.DataFrame:
+        numbers = np.flatnonzero([searchable(sequence) for sequence in sequences])
+        if not len(numbers):
+            types = {"query": int, "target": int, "extra": bool, **dict.fromkeys(ALIGNMENT_COLUMNS, float)}
+            return pd.DataFrame(columns=list(types)).astype(types)
+        rows = self.engine.search([sequences[number] for number in numbers], self.reference, request)
+        return rows.assign(query=numbers[rows["query"]])
+
+    def _once_each(self, sequences: list[str], request: Request, repeats: "Repeats") -> pd.DataFrame:
+        """Alignments for a batch, without searching a sequence that this or an earlier batch has."""
+        numbers, new = repeats.next_batch(len(sequences))
+        rows = self._align([sequences[place] for place in new], request)
+        rows = repeats.with_earlier(rows.assign(query=numbers[new][rows["query"]]))
+        return _repeat_lists(rows.sort_values("query", kind="stable"), numbers, np.arange(len(sequences)))
+
+    def _on_proteins(self, rows: pd.DataFrame) -> pd.DataFrame:
+        entries = self.reference.entries[rows["target"].to_numpy()]
+        rows = rows.drop(columns="target").iloc[entry_rows(entries)]
+        return ranked(rows.assign(subject=entries.indices, subject_length=self.reference.lengths[entries.indices]))
+
+
+class Repeats:
+    """Numbers the distinct sequences of a query file, and holds the alignments that later batches need."""
+
+    def __init__(self, sequences: Iterable[str]):
+        digests = b"".join(hashlib.blake2b(sequence.encode(), digest_size=16).digest() for sequence in sequences)
+        _, self._first, self._number = np.unique(np.frombuffer(digests, "V16"), True, True)
+        self._last = np.zeros(len(self._first), int)
+        np.maximum.at(self._last, self._number, np.arange(len(self._number)))
+        self._done = 0
+        self._held: list[pd.DataFrame] = []
+
+    def __len__(self) -> int:
+        return len(self._number)
+
+    def next_batch(self, size: int) -> tuple[Array, Array]:
+        """The next queries' sequence numbers, and the places in the batch where a sequence first occurs."""
+        places = np.arange(self._done, self._done + size)
+        self._done += size
+        return self._number[places], np.flatnonzero(self._first[self._number[places]] == places)
+
+    def with_earlier(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows = pd.concat([*self._held, rows])
+        self._held = [rows[self._last[rows["query"]] >= self._done]]
+        return rows
+
+
+def _repeat_lists(rows: pd.DataFrame, lists: Array, owners: Array) -> pd.DataFrame:
+    """For each owner, a copy of the rows whose `query` is its list. The rows are sorted by `query`."""
+    starts, stops = (np.searchsorted(rows["query"].to_numpy(), lists, side) for side in ("left", "right"))
+    copy = np.repeat(np.arange(len(lists)), stops - starts)
+    return rows.iloc[starts[copy] + rank_in_run(copy)].assign(query=owners[copy])
+
+
+def _kept_at_first_level(rows: pd.DataFrame, number: int, tested: Array) -> pd.DataFrame:
+    query = rows["query"].to_numpy()
+    usual, experimental = np.zeros((2, len(rows)), bool)
+    for kept, eligible, most in (
+        (usual, ~rows["extra"].to_numpy(), number),
+        (experimental, tested[rows["subject"]], EXPERIMENTAL_HITS),
+    ):
+        kept[eligible] = rank_in_run(query[eligible]) < most
+    return rows.assign(extra=~usual)[usual | experimental]

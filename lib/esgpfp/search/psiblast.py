@@ -1,0 +1,56 @@
+"""PSI-BLAST with the papers' settings. The last round's hits count."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from esgpfp.formats.blast_table import read_blast_table
+from esgpfp.formats.fasta import write_fasta
+from esgpfp.formats.text import TextFile
+from esgpfp.hits import MAX_EVALUE
+from esgpfp.reference import Reference
+from esgpfp.search.engine import Engine, Request, best_alignments, each_sequence
+from esgpfp.search.process import find_program, run, scratch_folder
+
+ROUNDS = 3
+INCLUSION_EVALUE = 0.005
+# PSI-BLAST's default. The limit also shapes the profile, so it is never lowered.
+MIN_TARGETS = 500
+
+
+class PsiBlast(Engine):
+    batch_size = 64
+    train_size = 1000
+
+    def version(self) -> str:
+        return run([find_program("psiblast", "ncbi-blast+"), "-version"]).partition("\n")[0].split(": ")[-1]
+
+    def build_index(self, sequences: pa.Array, folder: Path) -> None:
+        # BLAST splits a database's path at spaces, so every command runs in the index's folder.
+        fasta = folder / "targets.fasta"
+        write_fasta(fasta, ((f"s{number}", sequence) for number, sequence in enumerate(each_sequence(sequences))))
+        options = ["-in", fasta.name, "-dbtype", "prot", "-out", "targets", "-blastdb_version", 4]
+        run([find_program("makeblastdb", "ncbi-blast+"), *options], folder=folder)
+        fasta.unlink()
+
+    def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
+        # One process a core is quicker than PSI-BLAST's own threads.
+        processes = min(self.resources.workers(300), len(queries))
+        command = [
+            *(find_program("psiblast", "ncbi-blast+"), "-db", "targets", "-outfmt", 7, "-evalue", MAX_EVALUE),
+            *("-num_iterations", ROUNDS, "-inclusion_ethresh", INCLUSION_EVALUE),
+            *("-max_target_seqs", max(request.targets, MIN_TARGETS)),
+            *("-num_threads", self.resources.cores // processes),
+        ]
+        by_length = sorted(range(len(queries)), key=lambda number: len(queries[number]))
+        with scratch_folder() as folder:
+            parts = [(folder / f"{part}.fasta", folder / f"{part}.tsv") for part in range(processes)]
+            for part, (fasta, _) in enumerate(parts):
+                write_fasta(fasta, ((f"q{number}", queries[number]) for number in by_length[part::processes]))
+            commands = ([*command, "-query", fasta, "-out", table] for fasta, table in parts)
+            run(*commands, folder=reference.bundle.index())
+            rows = pd.concat(read_blast_table(TextFile(table))[1] for _, table in parts)
+        query, target = (rows.pop(name).str[1:].astype(int) for name in ("query", "subject"))
+        return request.shortlist(best_alignments(rows.assign(query=query, target=target)))

@@ -1,0 +1,1 @@
+"""One function a command: each reads files and writes files."""

@@ -1,0 +1,47 @@
+"""`info`: what a reference holds, and how well its methods did on held-out proteins."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from esgpfp.formats.model import read_card
+from esgpfp.reference import NEIGHBORS, Reference
+from esgpfp.settings import FilePath
+
+
+def info(reference: FilePath) -> str:
+    opened = Reference(reference)
+    manifest = opened.manifest
+    facts = {
+        "digest": opened.digest,
+        "GO release": manifest["go_release"],
+        "engine": f"{manifest['engine']['name']} {manifest['engine']['version']}",
+        "evidence": manifest["evidence"],
+        **{name.replace("_", " "): f"{number:,}" for name, number in manifest["counts"].items()},
+        "stored neighbors": "yes" if NEIGHBORS in opened.bundle else "no",
+        "kinds of organism": ", ".join(opened.kinds.names) or "none known",
+        "trained": "yes" if opened.trained else "no",
+    }
+    lines = [f"{name}: {value}" for name, value in facts.items()]
+    return "\n".join([*lines, *(_card(read_card(opened)) if opened.trained else ())])
+
+
+def _card(card: dict[str, Any]) -> Iterator[str]:
+    def table(title: str, rows: pd.DataFrame) -> str:
+        return f"\n{title}\n{rows.to_string(float_format='{:.3f}'.format, na_rep='-')}"
+
+    yield (
+        f"\nReport card, on {card['test_proteins']:,} proteins that training did not use. "
+        f"True means among {card['labels']} annotations."
+    )
+    yield table("Fmax", pd.DataFrame(card["fmax"]).T.assign(mean=lambda rows: rows.mean(axis=1)))
+    yield table("Lowest blend score of each confidence", pd.DataFrame(card["cutoffs"]))
+    yield table("Expected calibration error, over scores of 0.1 or more", pd.DataFrame(card["calibration_error"]).T)
+    for method, aspects in card["reliability"].items():
+        parts = {aspect: pd.DataFrame(rows).set_index("from") for aspect, rows in aspects.items()}
+        rows = pd.concat(parts, axis=1).sort_index().rename(index="{:.1f}".format)
+        yield table(
+            f"Reliability of {method}: mean score, share right, and terms",
+            rows.astype({(aspect, "terms"): "Int64" for aspect in parts}),
+        )

@@ -1,0 +1,142 @@
+"""`fam`, `score` and `predict`."""
+
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from esgpfp.errors import UsageError
+from esgpfp.formats import predictions as predictions_format
+from esgpfp.formats.fam import write_associations
+from esgpfp.formats.hits import search_facts
+from esgpfp.formats.table import Facts, frame_text, heading, open_output, reference_facts
+from esgpfp.hits import Hits
+from esgpfp.methods import predictions as rules
+from esgpfp.methods import summary as summaries
+from esgpfp.methods.fam import associations
+from esgpfp.methods.method import Method
+from esgpfp.methods.taxon_filter import TaxonFilter, choose_filter
+from esgpfp.outputs import new_file, new_files
+from esgpfp.parallel import ordered_map
+from esgpfp.progress import count, log, progress
+from esgpfp.reference import Reference
+from esgpfp.settings import FamSettings, FilePath, Resources, ScoreSettings, SearchSettings
+from esgpfp.steps.opening import HitSource, open_hits, open_method, with_method
+from esgpfp.steps.searching import describe, write_hits
+
+PREDICT_FILES = ("hits.tsv", "predictions.tsv", "summary.tsv")
+
+
+def fam(*, reference: FilePath, output: FilePath, settings: FamSettings = FamSettings()) -> None:
+    """Write how often the reference's terms occur together."""
+    opened = Reference(reference)
+    rows = associations(opened.annotations.terms, settings)
+    with new_file(output, [reference]) as staged:
+        write_associations(
+            staged, rows, opened, {key.replace("_", "-"): value for key, value in vars(settings).items()}
+        )
+    log.info(f"Wrote {count(len(rows), 'association')} to {output}")
+
+
+def score(
+    hits: FilePath,
+    *,
+    reference: FilePath,
+    output: FilePath,
+    summary: FilePath | None = None,
+    queries: FilePath | None = None,
+    settings: ScoreSettings = ScoreSettings(),
+    resources: Resources = Resources(),
+) -> None:
+    """Turn hits into predictions. `queries` is for another program's hits, which omit queries with none."""
+    if summary is not None and Path(summary).resolve() == Path(output).resolve():
+        raise UsageError("give --summary and -o different names")
+    opened, inputs = Reference(reference), [hits, reference, queries, settings.fam]
+    with ExitStack() as stack:
+        staged = stack.enter_context(new_file(output, inputs))
+        staged_summary = stack.enter_context(new_file(summary, inputs)) if summary else None
+        source = open_hits(hits, opened, queries)
+        _write_scores(source, opened, staged, staged_summary, with_method(settings, opened, source.search), resources)
+    log.info(f"Wrote {output}")
+
+
+def predict(
+    queries: FilePath,
+    *,
+    reference: FilePath,
+    output: FilePath,
+    searching: SearchSettings = SearchSettings(),
+    scoring: ScoreSettings = ScoreSettings(),
+    resources: Resources = Resources(),
+) -> None:
+    """`search` and `score` in one go. The folder `output` gets hits.tsv, predictions.tsv and summary.tsv."""
+    opened = Reference(reference)
+    scoring = with_method(scoring, opened, describe(opened, searching))
+    if scoring.method != "esg":  # no other method looks past level 1
+        searching = replace(searching, levels=1)
+    # Whatever scoring would refuse is refused before the search.
+    choose_filter(opened, scoring)
+    open_method(opened, scoring, describe(opened, searching), lambda: None)
+    with new_files(output, PREDICT_FILES, [queries, reference, scoring.fam]) as folder:
+        hits, predictions, summary = (folder / name for name in PREDICT_FILES)
+        write_hits(queries, opened, hits, searching, resources)
+        _write_scores(open_hits(hits, opened), opened, predictions, summary, scoring, resources)
+    log.info(f"Wrote {', '.join(PREDICT_FILES)} to {output}")
+
+
+def scoring_facts(method: Method, taxon_filter: TaxonFilter | None) -> Facts:
+    settings = method.settings
+    optional = {"top-k": settings.top_k, "ignore-better-than": settings.ignore_better_than}
+    searched = search_facts(method.setup.search)
+    return {
+        **reference_facts(method.reference),
+        **{key: searched[key] for key in ("engine", "sensitivity", "exclude-self")},
+        "method": settings.method,
+        **method.facts(),
+        "min-score": settings.min_score,
+        "taxon": "none" if taxon_filter is None else taxon_filter.taxon,
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def _write_scores(
+    source: HitSource,
+    reference: Reference,
+    path: Path,
+    summary: Path | None,
+    settings: ScoreSettings,
+    resources: Resources,
+) -> None:
+    method = open_method(reference, settings, source.search, source.graph)
+    taxon_filter = choose_filter(reference, settings)
+    if source.search.engine == "imported" and settings.method == "esg":
+        log.info("ESG uses one level, since the hits come from another program")
+    for note in (method.note, taxon_filter and taxon_filter.note):
+        if note:
+            log.info(note)
+    facts = scoring_facts(method, taxon_filter)
+
+    def work(hits: Hits) -> tuple[bytes, pd.DataFrame]:
+        rows, _ = rules.predict(hits, method, taxon_filter)
+        text = predictions_format.predictions_text(hits.queries, rows, reference, method.columns)
+        return text, summaries.summarize(hits, rows, reference)
+
+    statuses: Counter[str] = Counter()
+    with ExitStack() as stack:
+        columns = (*predictions_format.COLUMNS, *method.columns)
+        file = stack.enter_context(open_output(path, heading("predictions", facts, columns)))
+        summary_file = summary and stack.enter_context(
+            open_output(summary, heading("summary", facts, summaries.COLUMNS))
+        )
+        advance = stack.enter_context(progress("Scoring", None))
+        for text, table in ordered_map(work, source.batches, resources.workers(300)):
+            file.write(text)
+            if summary_file:
+                summary_file.write(frame_text(table))
+            statuses.update(table["status"])
+            advance(len(table))
+    total, annotated = statuses.total(), statuses.pop(summaries.ANNOTATED, 0)
+    reasons = ", ".join(f"{reason}: {number:,}" for reason, number in statuses.most_common())
+    log.info(f"Confident terms for {annotated:,} of {count(total, 'protein')}" + (f" ({reasons})" if reasons else ""))
