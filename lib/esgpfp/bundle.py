@@ -62,6 +62,11 @@ class Bundle:
     def __contains__(self, name: str) -> bool:
         return name in self._files
 
+    def identifier(self) -> str:
+        """Differs between any two references that could give different results, unlike the content's digest."""
+        digests = [file.get("sha256") for name, file in self._files.items() if not name.startswith(f"{INDEX}/")]
+        return hashlib.sha256(json.dumps([self.manifest["engine"], digests]).encode()).hexdigest()[:16]
+
     def names(self, folder: str) -> list[str]:
         return [name for name in self._files if name.startswith(f"{folder}/")]
 

@@ -75,7 +75,7 @@ scoring = together(
         "each query's hits) or none.  [default: auto for blend, else none]",
         metavar="TAXON",
     ),
-    file("--fam", "ESG, PFP: a FAM from `esgpfp fam`.  [default: none for ESG, the reference's for PFP]"),
+    file("--fam", "ESG, PFP: a FAM from `esgpfp fam`.  [default: none for ESG, the reference's from 0.7 up for PFP]"),
     setting(ScoreSettings, "no_fam", bool, "PFP: use no FAM."),
     setting(
         ScoreSettings, "max_evalue", float, "Ignore worse hits.  [default: esg 1000, pfp 100, top 0.01, vote 0.001]"

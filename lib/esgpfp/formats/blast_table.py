@@ -1,6 +1,7 @@
 """The tables of BLAST and PSI-BLAST (formats 6 and 7), DIAMOND and MMseqs2."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -116,5 +117,5 @@ def _rounds_of_query(rows: pd.DataFrame) -> Array:
         if starts[row] or new_subject[row]:
             leader = row
     parts = [set(part) for part in np.split(subject, np.flatnonzero(starts))]
-    overlapping = all(earlier & later for earlier, later in zip(parts, parts[1:], strict=False))
+    overlapping = all(earlier & later for earlier, later in pairwise(parts))
     return np.cumsum(starts & overlapping)

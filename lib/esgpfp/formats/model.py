@@ -23,7 +23,6 @@ def write_model(folder: Path, model: Model) -> None:
         "engine": model.engine,
         "features": model.features,
         "species": background.species.tolist(),
-        "cutoffs": model.cutoffs.tolist(),
         "curves": [vars(curve) for curve in model.curves],
         "pfp_curves": [vars(curve) for curve in pfp.curves],
         "pfp_proteins": pfp.proteins,
@@ -52,7 +51,7 @@ def read_card(reference: Reference) -> dict[str, Any]:
 
 
 def read_model(reference: Reference) -> Model:
-    bundle = reference.bundle
+    bundle, card = reference.bundle, read_card(reference)
     facts = json.loads(bundle.path(f"{MODEL}/model.json").read_bytes())
     terms, projection, regression = (
         bundle.table(f"{MODEL}/{name}.arrow") for name in ("terms", "projection", "regression")
@@ -74,9 +73,9 @@ def read_model(reference: Reference) -> Model:
         features=facts["features"],
         trees=[bundle.path(f"{MODEL}/{aspect}.trees").read_text(encoding="utf-8") for aspect in ASPECTS],
         curves=[Curve(**curve) for curve in facts["curves"]],
-        cutoffs=np.array(facts["cutoffs"]),
+        cutoffs={method: np.array(own) for method, own in card["cutoffs"].items()},
         pfp=PfpAccuracy(raw_scores, facts["pfp_proteins"], background.prior, reference.ontology.aspect, pfp_curves),
-        card=read_card(reference),
+        card=card,
     )
 
 

@@ -20,6 +20,8 @@ from esgpfp.propagation import raise_parents
 
 # Only a known term scores 1.
 HIGHEST_PREDICTED = 0.99
+# Most candidates are soon seen to be hopeless (below 1 in 150), and then skip the remaining trees.
+_PREDICTION = {"num_threads": 1, "pred_early_stop": True, "pred_early_stop_freq": 10, "pred_early_stop_margin": 10}
 
 
 def tree_scores(candidates: Candidates, queries: int, model: Model, ontology: Ontology) -> Matrix:
@@ -29,7 +31,7 @@ def tree_scores(candidates: Candidates, queries: int, model: Model, ontology: On
     for aspect, booster in enumerate(model.boosters):
         own = ontology.aspect[candidates.term] == aspect
         if booster is not None and own.any():
-            scores[own] = booster.predict(np.ascontiguousarray(table[:, own].T), num_threads=1)
+            scores[own] = booster.predict(np.ascontiguousarray(table[:, own].T), **_PREDICTION)
     kept = scores > 1e-3
     return raise_parents(
         matrix(candidates.query[kept], candidates.term[kept], scores[kept], (queries, len(ontology))), ontology
@@ -56,7 +58,7 @@ class Blend(Method):
             difference = "another FAM, hit count or E-value limit"
         if difference:
             raise UsageError(f"blend was not trained for {difference}; use the default settings, or --method esg")
-        self.cutoffs = self.model.cutoffs
+        self.cutoffs = self.model.cutoffs["blend"]
         self.features = Features(self.reference, self.model.background, self.reference.fam)
 
     def facts(self) -> dict[str, object]:

@@ -16,9 +16,9 @@ from esgpfp.reference import Reference
 from esgpfp.settings import SearchSettings
 
 # A term is a candidate if it has this share of some vote, or this probability by association or by prior.
-MIN_VOTE = 0.03
-MIN_ASSOCIATION = 0.05
-MIN_PRIOR = 0.04
+MIN_VOTE = 0.1
+MIN_ASSOCIATION = 0.12
+MIN_PRIOR = 0.06
 # The sum of a high power stands in for a maximum, so that one matrix product gives every vote.
 _POWER = 16
 
@@ -77,7 +77,7 @@ class Features:
         profile = shares(weights["esg"].to_numpy()) @ evidence.direct
         association = keep_entries(profile, profile.data >= 0.02).sorted_indices() @ self.background.association
         by_fam = (shares(weights["pfp"].to_numpy()) @ evidence.direct).sorted_indices() @ self.fam
-        broad = weights["bits"].to_numpy() + weights["esg"].to_numpy()
+        broad = (weights["bits"] + weights["esg"]).to_numpy() ** 2
         votes = (shares(broad) @ carried["any"], shares(broad * voting["tested"].any(axis=1)) @ carried["tested"])
         query, term = self._candidates([(votes[0], MIN_VOTE), (votes[1], MIN_VOTE), (association, MIN_ASSOCIATION)])
         aspect = ontology.aspect[term]

@@ -18,7 +18,7 @@ class Model:
     features: list[str]
     trees: list[str]  # by aspect, in LightGBM's text format; empty for an aspect with too few labels
     curves: list[Curve]  # by aspect, from the trees' output to a probability
-    cutoffs: Array  # by aspect: the lowest medium and the lowest high score
+    cutoffs: dict[str, Array]  # by method and aspect: the lowest medium and the lowest high score
     pfp: PfpAccuracy
     card: dict[str, Any]  # results on held-out proteins
 

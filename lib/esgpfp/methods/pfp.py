@@ -7,28 +7,33 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, with_values
+from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, with_values
 from esgpfp.hits import Hits
 from esgpfp.methods.fam import fingerprint
 from esgpfp.methods.method import MEDIUM, Ballot, Method, Scored, Setup, entries, significance
 
 HITS = 100
 MAX_EVALUE = 100.0
+# Weaker associations lower Fmax on held-out reference proteins: they add up to favor frequent terms.
+MIN_DEFAULT_ASSOCIATION = 0.7
 # The papers report the ten best terms of an aspect, or those with this expected accuracy.
 REPORTED_TERMS = 10
 REPORTED_ACCURACY = 0.8
 
 
+def default_fam(fam: Matrix) -> Matrix:
+    return keep_entries(fam, fam.data >= MIN_DEFAULT_ASSOCIATION)
+
+
 class Pfp(Method):
     columns = ("raw_score", "p_value")
-    cutoffs = np.array([[REPORTED_ACCURACY, 0.9]] * 3)
 
     def __init__(self, setup: Setup):
         super().__init__(setup)
         settings = setup.settings
         self.hits = settings.use_hits or HITS
         self.max_evalue = settings.max_evalue or MAX_EVALUE
-        self.fam = None if settings.no_fam else self.reference.fam if setup.fam is None else setup.fam
+        self.fam = None if settings.no_fam else default_fam(self.reference.fam) if setup.fam is None else setup.fam
         # Annotation x term: where a hit's weight goes, without the FAM and with it.
         self.own_spread = (
             self._parent_transfer() if settings.parent_transfer else Matrix(sparse.eye_array(len(self.ontology)))
@@ -40,10 +45,10 @@ class Pfp(Method):
             if difference := setup.model.difference(setup.search, settings) or self._difference():
                 self.note = f"PFP's scores are relative: its expected accuracy was not fitted for {difference}"
             else:
-                self.accuracy = setup.model.pfp
+                self.accuracy, self.cutoffs = setup.model.pfp, setup.model.cutoffs["pfp"]
 
     def _difference(self) -> str | None:
-        if fingerprint(self.fam) != fingerprint(self.reference.fam):
+        if fingerprint(self.fam) != fingerprint(default_fam(self.reference.fam)):
             return "another FAM"
         usual = (self.hits, self.max_evalue, self.settings.parent_transfer) == (HITS, MAX_EVALUE, False)
         return None if usual else "these options"

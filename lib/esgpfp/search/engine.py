@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -14,22 +14,29 @@ from esgpfp.arrays import Array, rank_in_run, slices
 from esgpfp.reference import Reference
 from esgpfp.settings import Resources
 
-# The sensitivity of searches from one reference protein to the others.
+# The sensitivity of searches from one reference protein to the others. Only their scores are used, so an
+# engine may leave the rest of these alignments unknown (NaN).
 NEIGHBORS = "neighbors"
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    targets: int  # distinct sequences wanted for each query
+    targets: int  # wanted for each query
     sensitivity: str  # a preset's name, or NEIGHBORS
-    detail: Literal["score", "span", "identity"]  # how much of each alignment must be exact
     favored: Array | None = None  # marks sequences of which the best `favored_targets` are wanted too
     favored_targets: int = 0
+    entries: Array | None = None  # of each sequence; if given, `targets` counts entries and not sequences
 
     def shortlist(self, candidates: pd.DataFrame) -> pd.DataFrame:
         """The wanted rows of each query's candidates, given best first. `extra` marks those kept as favored."""
         query = candidates["query"].to_numpy()
-        extra = rank_in_run(query) >= self.targets
+        ahead = rank = rank_in_run(query)
+        if self.entries is not None:
+            # The first two may be the query's own entries, which can be left out later, so they count for nothing.
+            sizes = np.where(rank < 2, 0, self.entries[candidates["target"].to_numpy()])
+            before = sizes.cumsum() - sizes
+            ahead = before - before[np.arange(len(rank)) - rank]
+        extra = ahead >= self.targets
         wanted = ~extra
         if self.favored is not None:
             favored = np.flatnonzero(self.favored[candidates["target"].to_numpy()])

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -50,11 +49,9 @@ class Searcher:
         """Hits for each batch of ids and sequences."""
         reference = self.reference
         tested = np.diff(reference.annotations.experimental.indptr) > 0
-        # Up to two sequences are the query's own: under its id, and identical to it.
         favored = reference.entries @ tested if tested.any() else None
-        request = Request(
-            settings.first_level_hits + 2, settings.sensitivity, "identity", favored, EXPERIMENTAL_HITS + 2
-        )
+        entries = np.diff(reference.entries.indptr)
+        request = Request(settings.first_level_hits, settings.sensitivity, favored, EXPERIMENTAL_HITS + 1, entries)
         for ids, sequences in batches:
             identical = reference.identical_entries(sequences)
             excluded = Matrix(identical.shape, dtype=bool)
@@ -71,9 +68,9 @@ class Searcher:
         batches = ((ids[part], sequences[part]) for part in slices(len(ids), batch_size))
         return self.first_level(batches, settings, Repeats(sequences))
 
-    def own_hits(self, sequences: Array, number: int, detail: Literal["score", "span"]) -> pd.DataFrame:
+    def own_hits(self, sequences: Array, number: int) -> pd.DataFrame:
         """The ranked hits of some of the reference's distinct sequences; `query` is a position among them."""
-        request = Request(max(number, STORED_NEIGHBORS) + SPARE_TARGETS, NEIGHBORS, detail)
+        request = Request(max(number, STORED_NEIGHBORS) + SPARE_TARGETS, NEIGHBORS)
         queries = self.reference.sequences.take(sequences).to_pylist()
         return first(self._on_proteins(self._align(queries, request)), number)
 
@@ -90,7 +87,7 @@ class Searcher:
                 for part in slices(len(sequences), self.engine.batch_size * 4):
                     owners = reference.entries[sequences[part]]
                     wanted = new[owners.indices]
-                    rows = self.own_hits(sequences[part], settings.hits_per_level, "span")
+                    rows = self.own_hits(sequences[part], settings.hits_per_level)
                     rows = _repeat_lists(rows, entry_rows(owners)[wanted], owners.indices[wanted])
                     reached[rows["subject"]] = True
                     yield level, rows.assign(query_length=reference.lengths[rows["query"]])

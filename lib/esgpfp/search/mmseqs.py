@@ -17,7 +17,6 @@ from esgpfp.search.engine import NEIGHBORS, Engine, Request, each_sequence
 from esgpfp.search.process import find_program, run, scratch_folder
 
 SENSITIVITY = {NEIGHBORS: 1, "fast": 3, "default": 5, "sensitive": 7.5}
-ALIGNMENT_MODE = {"score": 1, "span": 2, "identity": 3}
 # How far down the prefilter's list favored sequences are looked for.
 CANDIDATES = 1000
 # A stored index takes 900 MB however small the reference. Below this size, 5-mers are indexed at each search.
@@ -53,7 +52,7 @@ class Mmseqs(Engine):
         shared = ["--db-load-mode", 2, *self._threads]
         with scratch_folder() as folder:
             self._create_database(queries, folder / "queries")
-            most = request.targets if request.favored is None else max(request.targets, CANDIDATES)
+            most = request.targets if request.sensitivity == NEIGHBORS else max(request.targets + 2, CANDIDATES)
             options = ["-s", SENSITIVITY[request.sensitivity], "--max-seqs", most, *shared]
             options += [] if stored else ["-k", 5, "--split", 1]
             self._run("prefilter", "queries", targets, "candidates", *options, folder=folder)
@@ -62,11 +61,13 @@ class Mmseqs(Engine):
             if shortlist.empty:
                 return shortlist.reindex(columns=["query", "target", "extra", *ALIGNMENT_COLUMNS])
             self._write_shortlist(folder, shortlist)
-            options = ["--alignment-mode", ALIGNMENT_MODE[request.detail], "-e", MAX_EVALUE, *shared]
+            # Mode 1 takes a third of the time. It finds the score and the end, and estimates the identity.
+            options = ["--alignment-mode", 1 if request.sensitivity == NEIGHBORS else 3, "-e", MAX_EVALUE, *shared]
             self._run("align", "queries", targets, "shortlist", "aligned", *options, folder=folder)
             rows = self._read(folder, "aligned", _ALIGNED_COLUMNS)
 
         # As in MMseqs2's own tables, an alignment's length is that of its longer side.
+        rows["query_start"] = rows["query_start"].where(rows["query_start"] >= 0)
         spans = rows["query_end"] - rows["query_start"], rows["target_end"] - rows["target_start"]
         rows = rows.assign(
             alignment_length=np.maximum(*spans) + 1,

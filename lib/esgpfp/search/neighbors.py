@@ -96,7 +96,7 @@ def compute_shard(searcher: Searcher, sequences: Array, checkpoints: Path) -> Sh
         log.info(f"Resuming: {len(sequences) - total:,} of {count(len(sequences), 'sequence')} are done")
     with progress("Finding neighbors", total) as advance:
         for path, block in remaining.items():
-            rows = searcher.own_hits(block, STORED_NEIGHBORS, "score")
+            rows = searcher.own_hits(block, STORED_NEIGHBORS)
             owner, subject, evalue = (rows[name].to_numpy() for name in ("query", "subject", "evalue"))
             with new_file(path, []) as staged:
                 Shard(block, hit_lists(owner, subject, evalue, (len(block), len(reference)))).write(staged, reference)

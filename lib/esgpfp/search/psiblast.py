@@ -41,7 +41,7 @@ class PsiBlast(Engine):
         command = [
             *(find_program("psiblast", "ncbi-blast+"), "-db", "targets", "-outfmt", 7, "-evalue", MAX_EVALUE),
             *("-num_iterations", ROUNDS, "-inclusion_ethresh", INCLUSION_EVALUE),
-            *("-max_target_seqs", max(request.targets, MIN_TARGETS)),
+            *("-max_target_seqs", max(request.targets + 2, MIN_TARGETS)),
             *("-num_threads", self.resources.cores // processes),
         ]
         by_length = sorted(range(len(queries)), key=lambda number: len(queries[number]))

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from esgpfp.formats.model import read_card
+from esgpfp.ontology import ASPECTS
 from esgpfp.reference import NEIGHBORS, Reference
 from esgpfp.settings import FilePath
 
@@ -14,6 +15,7 @@ def info(reference: FilePath) -> str:
     opened = Reference(reference)
     manifest = opened.manifest
     facts = {
+        "id": opened.bundle.identifier(),
         "digest": opened.digest,
         "GO release": manifest["go_release"],
         "engine": f"{manifest['engine']['name']} {manifest['engine']['version']}",
@@ -36,12 +38,14 @@ def _card(card: dict[str, Any]) -> Iterator[str]:
         f"True means among {card['labels']} annotations."
     )
     yield table("Fmax", pd.DataFrame(card["fmax"]).T.assign(mean=lambda rows: rows.mean(axis=1)))
-    yield table("Lowest blend score of each confidence", pd.DataFrame(card["cutoffs"]))
+    cutoffs = {method: pd.DataFrame(own, ASPECTS, ["medium", "high"]).T for method, own in card["cutoffs"].items()}
+    yield table("Lowest score of each confidence", pd.concat(cutoffs))
     yield table("Expected calibration error, over scores of 0.1 or more", pd.DataFrame(card["calibration_error"]).T)
     for method, aspects in card["reliability"].items():
         parts = {aspect: pd.DataFrame(rows).set_index("from") for aspect, rows in aspects.items()}
+        counts = {(aspect, "terms"): 0 for aspect in parts}
         rows = pd.concat(parts, axis=1).sort_index().rename(index="{:.1f}".format)
         yield table(
             f"Reliability of {method}: mean score, share right, and terms",
-            rows.astype({(aspect, "terms"): "Int64" for aspect in parts}),
+            rows.fillna(counts).astype(dict.fromkeys(counts, int)),
         )

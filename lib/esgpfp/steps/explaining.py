@@ -18,6 +18,7 @@ from esgpfp.methods.blend import Blend
 from esgpfp.methods.explanation import Case
 from esgpfp.methods.fam import fingerprint
 from esgpfp.methods.method import Method
+from esgpfp.methods.pfp import default_fam
 from esgpfp.methods.taxon_filter import choose_filter
 from esgpfp.ontology import ASPECTS, Ontology
 from esgpfp.reference import Reference
@@ -49,8 +50,9 @@ def method_behind(predictions: FilePath, source: HitSource, reference: Reference
         raise InputError(f"the '#' lines are damaged ({error}); make the file again", predictions) from error
     wanted, used = table.facts.get("fam", "none"), None
     if wanted != "none":
-        used = reference.fam if fam is None else read_fam(fam, reference)
-        if fingerprint(used) != wanted:
+        fams = [reference.fam, default_fam(reference.fam)] if fam is None else [read_fam(fam, reference)]
+        used = next((own for own in fams if fingerprint(own) == wanted), None)
+        if used is None:
             raise InputError("was made with another FAM; give that file as --fam", predictions)
     return open_method(reference, settings, source.search, source.graph, used)
 

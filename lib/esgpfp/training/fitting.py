@@ -16,7 +16,7 @@ from esgpfp.methods.fam import association_matrix
 from esgpfp.methods.features import Evidence, Features
 from esgpfp.methods.method import Setup, entries
 from esgpfp.methods.model import Model
-from esgpfp.ontology import ASPECTS
+from esgpfp.methods.pfp import REPORTED_ACCURACY, default_fam
 from esgpfp.parallel import ordered_map
 from esgpfp.reference import Reference
 from esgpfp.settings import FamSettings, Resources, ScoreSettings
@@ -56,8 +56,8 @@ class Fitter:
 
     def fit(self) -> Model:
         names, grown = self._grow_trees()
-        pfp, pfp_rows = self._fit_pfp()
-        model = Model(self.search.engine, self.background, names, grown, [], np.zeros((3, 2)), pfp, {})
+        pfp, pfp_cutoffs, pfp_rows = self._fit_pfp()
+        model = Model(self.search.engine, self.background, names, grown, [], {}, pfp, {})
 
         def raw(hits: Hits) -> pd.DataFrame:
             return entries(
@@ -67,15 +67,12 @@ class Fitter:
         tuned, tested = self._rows(TUNE, raw), self._rows(TEST, raw)
         curves = [Curve.fit(*outcome) for outcome in self.tune.outcomes(tuned)]
         tuned, tested = (rows.assign(score=probabilities(rows, curves, self.ontology)) for rows in (tuned, tested))
-        cutoffs = self.tune.cutoffs(tuned)
+        cutoffs = {"blend": self.tune.cutoffs(tuned), "pfp": pfp_cutoffs}
         card = {
             "labels": self.sample.kind,
             "sample": len(self.sample.proteins),
             "seed": self.seed,
-            "cutoffs": {
-                aspect: {"medium": own[0], "high": own[1]}
-                for aspect, own in zip(ASPECTS, cutoffs.tolist(), strict=True)
-            },
+            "cutoffs": {method: own.tolist() for method, own in cutoffs.items()},
             **self.test.card({"blend": tested, "pfp": pfp_rows, **self._rivals()}, ("blend", "pfp")),
         }
         return replace(model, curves=curves, cutoffs=cutoffs, card=card)
@@ -97,10 +94,11 @@ class Fitter:
                 labels[starts[batch] : starts[batch + 1]],
                 Evidence.of(self.hits[FIT][batch], self.reference),
             )
+            random = np.random.default_rng([self.seed, batch])
             if self.sample.kind == "experimental":
-                evidence = without_echoes(evidence, own, tested, anyhow, np.random.default_rng([self.seed, batch]))
+                evidence = without_echoes(evidence, own, tested, anyhow, random)
             candidates = self.features(evidence)
-            return list(candidates.features), trees.Examples.by_aspect(candidates, own, self.ontology)
+            return list(candidates.features), trees.Examples.by_aspect(candidates, own, self.ontology, random)
 
         names, parts = zip(*ordered_map(examples, range(len(starts) - 1), self.resources.workers(300)), strict=True)
         enough = self.ontology.aspects_of(labels).sum(axis=0) >= trees.MIN_PROTEINS
@@ -109,9 +107,9 @@ class Fitter:
             for own, wanted in zip(zip(*parts, strict=True), enough, strict=True)
         ]
 
-    def _fit_pfp(self) -> tuple[PfpAccuracy, pd.DataFrame]:
-        """P-values from the largest part, the curves from the next, and predictions for the last."""
-        method = METHODS["pfp"](Setup(self.reference, ScoreSettings(method="pfp"), self.search, fam=self.fam))
+    def _fit_pfp(self) -> tuple[PfpAccuracy, Array, pd.DataFrame]:
+        """P-values from the largest part, the curves and cut-offs from the next, and predictions for the last."""
+        method = METHODS["pfp"](Setup(self.reference, ScoreSettings(method="pfp"), self.search, fam=default_fam(self.fam)))
         fit, tune, test = (self._rows(part, lambda hits: method.score(hits).rows) for part in (FIT, TUNE, TEST))
         raw = matrix(
             fit["query"], fit["term"], fit["raw_score"].to_numpy(), (len(self.sample.parts[FIT]), len(self.ontology))
@@ -123,7 +121,9 @@ class Fitter:
 
         outcomes = self.tune.outcomes(tune.assign(surprise=accuracy.surprise(*term_and_p_value(tune))), "surprise")
         accuracy = replace(accuracy, curves=[Curve.fit(*outcome) for outcome in outcomes])
-        return accuracy, test.assign(score=accuracy.expected(*term_and_p_value(test)))
+        tune, test = (rows.assign(score=accuracy.expected(*term_and_p_value(rows))) for rows in (tune, test))
+        medium = np.minimum(self.tune.cutoffs(tune)[:, 0], REPORTED_ACCURACY)
+        return accuracy, np.column_stack([medium, [REPORTED_ACCURACY] * len(medium)]), test
 
     def _rivals(self) -> dict[str, pd.DataFrame]:
         rivals = {}

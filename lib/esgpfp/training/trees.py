@@ -9,11 +9,12 @@ from esgpfp.arrays import Array, Matrix, values_at
 from esgpfp.methods.features import Candidates
 from esgpfp.ontology import Ontology
 
-ROUNDS = 150
+ROUNDS = 120
+WRONG_KEPT = 1 / 3  # wrong candidates are many and alike, so a weighted sample stands for them
 MIN_PROTEINS = 30  # with labels in an aspect, for it to get a model
 PARAMETERS = {
     "objective": "binary",
-    "learning_rate": 0.08,
+    "learning_rate": 0.1,
     "num_leaves": 48,
     "min_data_in_leaf": 200,
     "lambda_l2": 50,
@@ -32,15 +33,18 @@ class Examples:
 
     table: Array  # candidate x feature
     right: Array
-    labels: Array  # how many direct labels the candidate's query has in this aspect
+    weight: Array
 
     @classmethod
-    def by_aspect(cls, candidates: Candidates, labels: Matrix, ontology: Ontology) -> list["Examples"]:
-        right = values_at(ontology.propagate(labels), candidates.query, candidates.term)
-        table, aspect = np.stack(list(candidates.features.values())), ontology.aspect[candidates.term]
-        counts = (labels @ (ontology.aspect[:, None] == np.arange(3)).astype(int))[candidates.query, aspect]
-        chosen = ((aspect == index) & (counts > 0) for index in range(3))
-        return [cls(table[:, own].T, right[own], counts[own]) for own in chosen]
+    def by_aspect(cls, candidates: Candidates, labels: Matrix, ontology: Ontology, random: np.random.Generator) -> list["Examples"]:
+        query, aspect = candidates.query, ontology.aspect[candidates.term]
+        right = values_at(ontology.propagate(labels), query, candidates.term)
+        kept = ontology.aspects_of(labels)[query, aspect] & (right | (random.random(len(query)) < WRONG_KEPT))
+        # A much studied protein has many labels and would dominate, but new proteins are like the little studied.
+        weight = 4 / np.maximum(np.diff(labels.indptr), 2)[query] / np.where(right, 1, WRONG_KEPT)
+        chosen = (np.flatnonzero(kept & (aspect == index)) for index in range(3))
+        columns = candidates.features.values()
+        return [cls(np.column_stack([values[own] for values in columns]), right[own], weight[own]) for own in chosen]
 
     @classmethod
     def joined(cls, parts: Iterable["Examples"]) -> "Examples":
@@ -51,6 +55,6 @@ def grow(examples: Examples, features: list[str], seed: int, threads: int) -> st
     """The trees in LightGBM's text format."""
     import lightgbm
 
-    data = lightgbm.Dataset(examples.table, examples.right, feature_name=features)
+    data = lightgbm.Dataset(examples.table, examples.right, weight=examples.weight, feature_name=features)
     booster = lightgbm.train({**PARAMETERS, "seed": seed, "num_threads": threads}, data, ROUNDS)
     return booster.model_to_string().partition("\nfeature_importances:")[0]

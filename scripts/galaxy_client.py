@@ -1,0 +1,23 @@
+"""Connects to the Galaxy that scripts/galaxy serves. As a program, it imports the workflows."""
+
+import sys
+from pathlib import Path
+
+import requests
+from bioblend.galaxy import GalaxyInstance
+
+PROJECT = Path(__file__).parent.parent
+
+
+def connect(url: str) -> GalaxyInstance:
+    """planemo logs every visitor in as one administrator."""
+    browser = requests.Session()
+    browser.get(url)
+    user = browser.get(f"{url}/api/users/current").json()["id"]
+    return GalaxyInstance(url, browser.get(f"{url}/api/users/{user}/api_key").json())
+
+
+if __name__ == "__main__":
+    galaxy = connect(sys.argv[1])
+    for path in sorted(PROJECT.glob("tools/workflows/*.gxwf.yml"), reverse=True):
+        galaxy.workflows.import_workflow_dict({"yaml_content": path.read_text()})

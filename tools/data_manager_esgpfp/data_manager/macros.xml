@@ -1,0 +1,1 @@
+../../esgpfp/macros.xml

@@ -1,0 +1,350 @@
+<macros>
+    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@VERSION_SUFFIX@">0</token>
+    <token name="@PROFILE@">24.2</token>
+
+    <xml name="requirements">
+        <edam_operations>
+            <edam_operation>operation_1777</edam_operation>
+        </edam_operations>
+        <requirements>
+            <requirement type="package" version="@TOOL_VERSION@">esgpfp</requirement>
+            <requirement type="package" version="14.7e284">mmseqs2</requirement>
+            <requirement type="package" version="2.12.0">blast</requirement>
+            <yield/>
+        </requirements>
+        <version_command>esgpfp --version</version_command>
+    </xml>
+
+    <xml name="citations">
+        <citations>
+            <citation type="doi">10.1093/bioinformatics/btp309</citation>
+            <citation type="doi">10.1110/ps.062153506</citation>
+            <yield/>
+        </citations>
+    </xml>
+
+    <!-- The memory limit reaches esgpfp through GALAXY_MEMORY_MB. -->
+    <token name="@THREADS@">--threads "\${GALAXY_SLOTS:-1}"</token>
+
+    <!-- Inputs -->
+
+    <xml name="queries">
+        <param name="queries" type="data" format="fasta,fasta.gz" label="Protein sequences" help="FASTA, with a different id for each protein."/>
+    </xml>
+
+    <xml name="annotations" token_name="annotations" token_label="GO annotations" token_optional="false" token_help="A GAF or GPAD file, or a table of protein and GO term.">
+        <param name="@NAME@" type="data" format="tabular,tabular.gz,csv,tsv,txt" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@"/>
+    </xml>
+
+    <xml name="ontology">
+        <param name="ontology" type="data" format="obo" label="Gene Ontology" help="go-basic.obo, from the same time as the annotations."/>
+    </xml>
+
+    <xml name="source_files">
+        <param name="sequences" type="data" format="fasta,fasta.gz,txt" label="Annotated proteins" help="FASTA, or a UniProt flat file."/>
+        <expand macro="annotations" optional="true" help="A GAF or GPAD file, or a table of protein and GO term. A UniProt flat file brings its own."/>
+        <expand macro="ontology"/>
+    </xml>
+    <!-- Links give the files names that make sense in a message. -->
+    <token name="@LINK_SOURCE_FILES@"><![CDATA[
+        ln -s '$sequences' sequences &&
+        ln -s '$ontology' ontology &&
+        #if $annotations
+            ln -s '$annotations' annotations &&
+        #end if
+    ]]></token>
+    <token name="@SOURCE_FILES@"><![CDATA[
+        --sequences sequences
+        --ontology ontology
+        #if $annotations
+            --annotations annotations
+        #end if
+    ]]></token>
+
+    <xml name="reference_choices">
+        <param name="source" type="select" label="Reference">
+            <option value="history" selected="true">From the history</option>
+            <option value="installed">Installed on this server</option>
+            <yield name="option"/>
+        </param>
+        <when value="history">
+            <param name="folder" type="data" format="directory" label="Reference from 'esgpfp build'"/>
+        </when>
+        <when value="installed">
+            <param name="entry" type="select" label="Installed reference">
+                <options from_data_table="esgpfp_references">
+                    <validator type="no_options" message="None is installed. Build one in your history, or ask the administrator."/>
+                </options>
+            </param>
+        </when>
+    </xml>
+    <xml name="reference">
+        <conditional name="reference">
+            <expand macro="reference_choices"/>
+        </conditional>
+    </xml>
+    <token name="@LINK_REFERENCE@"><![CDATA[
+        #if $reference.source == 'history'
+            ln -s '$reference.folder.extra_files_path' reference &&
+        #else if $reference.source == 'installed'
+            ln -s '$reference.entry.fields.path' reference &&
+        #end if
+    ]]></token>
+
+    <xml name="plain_text" token_pattern="[^\s']+" token_message="Use one word, with no quotation mark.">
+        <sanitizer invalid_char="">
+            <valid initial="string.printable">
+                <remove value="'"/>
+            </valid>
+        </sanitizer>
+        <validator type="regex" message="@MESSAGE@">^(@PATTERN@)$</validator>
+    </xml>
+
+    <!-- Building -->
+
+    <xml name="engine_options">
+        <option value="mmseqs">MMseqs2: fast, for any size</option>
+        <option value="psiblast">PSI-BLAST: as in the papers, and about 500 times slower</option>
+        <option value="hmmer">HMMER: for small references</option>
+    </xml>
+
+    <xml name="evidence" token_label="Annotations to keep">
+        <param argument="--evidence" type="select" label="@LABEL@">
+            <yield/>
+            <option value="all">All</option>
+            <option value="no-iea">All but electronic ones (IEA)</option>
+            <option value="experimental">Experimental ones only</option>
+        </param>
+    </xml>
+
+    <xml name="taxonomy">
+        <param name="taxonomy" type="data" format="tar,tgz,data" optional="true" label="NCBI taxonomy" help="taxdump.tar.gz. It lets predictions be limited to a kind of organism. A UniProt flat file has lineages of its own."/>
+    </xml>
+
+    <xml name="precomputing">
+        <param argument="--neighbors" type="boolean" truevalue="--neighbors" falsevalue="" checked="false" label="Store each protein's neighbors" help="Takes about 15 minutes for Swiss-Prot on two cores, and makes every later ESG run about ten times faster."/>
+        <param argument="--train" type="boolean" truevalue="--train" falsevalue="--no-train" checked="true" label="Train the blend" help="The most accurate method, and the default for predictions. It needs at least 1,000 annotated proteins."/>
+    </xml>
+
+    <xml name="training">
+        <param argument="--train-size" type="integer" min="1" optional="true" label="Proteins to train on" help="Leave empty for the number that suits the engine."/>
+        <param argument="--labels" type="select" label="What training counts as true">
+            <option value="auto">Experimental annotations if there are enough, else all</option>
+            <option value="experimental">Experimental annotations</option>
+            <option value="all">All annotations</option>
+        </param>
+    </xml>
+    <token name="@PRECOMPUTING@"><![CDATA[
+        $neighbors
+        $train
+        --labels '$advanced.labels'
+        #if str($advanced.train_size)
+            --train-size $advanced.train_size
+        #end if
+        @THREADS@
+    ]]></token>
+
+    <xml name="reference_outputs">
+        <data name="output" format="directory" label="esgpfp reference from ${on_string}"/>
+        <data name="description" format="txt" label="esgpfp reference from ${on_string}: description"/>
+    </xml>
+    <token name="@REFERENCE_OUTPUTS@"><![CDATA[
+        -o '$output.extra_files_path' &&
+        esgpfp info -r '$output.extra_files_path' > '$description' &&
+        cp '$description' '$output'
+    ]]></token>
+
+    <!-- Searching -->
+
+    <xml name="search_options">
+        <section name="search" title="Search options" expanded="false">
+            <param argument="--exclude-self" type="boolean" truevalue="--exclude-self" falsevalue="" checked="false" label="Ignore each protein's own entry" help="For testing on proteins that are in the reference."/>
+            <param argument="--sensitivity" type="select" label="Sensitivity" help="The blend needs the default.">
+                <option value="fast">Fast</option>
+                <option value="default" selected="true">Default</option>
+                <option value="sensitive">Sensitive: more remote homologs, in about four times as long</option>
+            </param>
+            <param argument="--levels" type="integer" min="1" max="6" value="2" label="Levels" help="For ESG: level 1 is a protein's hits, and level 2 adds their hits."/>
+            <param argument="--hits-per-level" type="integer" min="1" max="10000" value="50" label="Hits that ESG uses from each search"/>
+            <param argument="--max-hits" type="integer" min="1" max="10000" value="100" label="Hits kept at level 1" help="The blend needs 100."/>
+        </section>
+    </xml>
+    <token name="@SEARCH_OPTIONS@"><![CDATA[
+        $search.exclude_self
+        --sensitivity '$search.sensitivity'
+        --levels $search.levels
+        --hits-per-level $search.hits_per_level
+        --max-hits $search.max_hits
+    ]]></token>
+
+    <!-- Scoring -->
+
+    <xml name="max_evalue" token_value="1000">
+        <param argument="--max-evalue" type="float" min="0" value="@VALUE@" label="Largest E-value that counts"/>
+    </xml>
+    <xml name="experimental_only">
+        <param argument="--experimental-only" type="boolean" truevalue="--experimental-only" falsevalue="" checked="false" label="Count only experimental annotations"/>
+    </xml>
+    <xml name="fam" token_help="From 'esgpfp fam'.">
+        <param argument="--fam" type="data" format="tabular" optional="true" label="Function Association Matrix" help="@HELP@"/>
+    </xml>
+
+    <xml name="score_options">
+        <conditional name="scoring">
+            <param argument="--method" type="select" label="Method">
+                <option value="best" selected="true">The best available: blend if the reference is trained, else ESG</option>
+                <option value="blend">Blend</option>
+                <option value="esg">ESG</option>
+                <option value="pfp">PFP</option>
+                <option value="top">Top PSI-BLAST (the best hit's terms)</option>
+                <option value="vote">Vote (a baseline)</option>
+                <option value="naive">Naive (a baseline)</option>
+            </param>
+            <when value="best"/>
+            <when value="blend"/>
+            <when value="esg">
+                <expand macro="fam" help="From 'esgpfp fam'. Optional: it adds terms that go with those of the hits."/>
+                <section name="options" title="ESG options" expanded="false">
+                    <param argument="--propagate" type="boolean" truevalue="--propagate" falsevalue="" checked="false" label="Let hits vote for the ancestors of their terms"/>
+                    <param argument="--stage-weight" type="float" min="0" max="1" value="0.5" label="Stage weight" help="The share of its weight that a hit keeps from its own hits."/>
+                    <param argument="--fam-threshold" type="float" min="0" max="1" value="0.7" label="Use only associations above"/>
+                    <expand macro="max_evalue"/>
+                </section>
+            </when>
+            <when value="pfp">
+                <expand macro="fam" help="From 'esgpfp fam'. Leave empty for the reference's own."/>
+                <section name="options" title="PFP options" expanded="false">
+                    <param argument="--no-fam" type="boolean" truevalue="--no-fam" falsevalue="" checked="false" label="Use no associations"/>
+                    <param argument="--parent-transfer" type="boolean" truevalue="--parent-transfer" falsevalue="" checked="false" label="Pass score on to ancestors"/>
+                    <expand macro="max_evalue" value="100"/>
+                </section>
+            </when>
+            <when value="top">
+                <section name="options" title="Top PSI-BLAST options" expanded="false">
+                    <expand macro="max_evalue" value="0.01"/>
+                </section>
+            </when>
+            <when value="vote">
+                <section name="options" title="Vote options" expanded="false">
+                    <param argument="--vote-weight" type="select" label="A hit's weight">
+                        <option value="bits">Bit score</option>
+                        <option value="identity">Bit score times identity</option>
+                    </param>
+                    <expand macro="experimental_only"/>
+                    <expand macro="max_evalue" value="0.001"/>
+                </section>
+            </when>
+            <when value="naive">
+                <section name="options" title="Naive options" expanded="false">
+                    <expand macro="experimental_only"/>
+                </section>
+            </when>
+        </conditional>
+        <param argument="--taxon" type="text" value="" optional="true" label="Organism" help="An NCBI taxon id, or a name such as Bacteria or Arabidopsis thaliana. Terms that this kind of organism does not have are left out. If it is empty, the blend judges from each protein's hits.">
+            <expand macro="plain_text" pattern="[A-Za-z0-9 .:()/_-]*" message="Give a taxon id or name, in letters, digits and spaces."/>
+        </param>
+        <section name="limits" title="Terms and hits to leave out" expanded="false">
+            <param argument="--min-score" type="float" min="0" max="1" value="0.01" label="Lowest score to report"/>
+            <param argument="--top-k" type="integer" min="1" optional="true" label="Most terms for each protein and aspect"/>
+            <param argument="--ignore-better-than" type="float" min="0" value="0" label="Ignore hits with an E-value below" help="For testing a method on weak hits alone."/>
+        </section>
+    </xml>
+    <token name="@SCORE_OPTIONS@"><![CDATA[
+        #if $scoring.method != 'best'
+            --method '$scoring.method'
+        #end if
+        #if $scoring.method in ('esg', 'pfp') and $scoring.fam
+            --fam '$scoring.fam'
+        #end if
+        #if $scoring.method in ('esg', 'pfp', 'top', 'vote')
+            --max-evalue $scoring.options.max_evalue
+        #end if
+        #if $scoring.method == 'esg'
+            $scoring.options.propagate
+            --stage-weight $scoring.options.stage_weight
+            --fam-threshold $scoring.options.fam_threshold
+        #else if $scoring.method == 'pfp'
+            $scoring.options.no_fam
+            $scoring.options.parent_transfer
+        #else if $scoring.method == 'vote'
+            --vote-weight '$scoring.options.vote_weight'
+            $scoring.options.experimental_only
+        #else if $scoring.method == 'naive'
+            $scoring.options.experimental_only
+        #end if
+        #if $taxon
+            --taxon='$taxon'
+        #end if
+        --min-score $limits.min_score
+        #if str($limits.top_k)
+            --top-k $limits.top_k
+        #end if
+        --ignore-better-than $limits.ignore_better_than
+    ]]></token>
+
+    <xml name="predictions_and_hits">
+        <param name="predictions" type="data" format="tabular" label="Predictions"/>
+        <param name="hits" type="data" format="tabular" label="The hits behind them"/>
+        <expand macro="reference"/>
+    </xml>
+    <token name="@LINK_PREDICTIONS_AND_HITS@"><![CDATA[
+        ln -s '$predictions' predictions &&
+        ln -s '$hits' hits &&
+        @LINK_REFERENCE@
+    ]]></token>
+
+    <!-- Outputs -->
+
+    <xml name="table" tokens="name,columns" token_folder=".">
+        <data name="@NAME@" format="tabular" from_work_dir="@FOLDER@/@NAME@.tsv" label="${tool.name} on ${on_string}: @NAME@">
+            <yield/>
+            <actions>
+                <action name="column_names" type="metadata" default="@COLUMNS@"/>
+            </actions>
+        </data>
+    </xml>
+    <token name="@HITS_COLUMNS@">level,query,subject,evalue,bitscore,identity,alignment_length,query_start,query_end,query_length,subject_length,index,identical,excluded,sequence</token>
+    <token name="@PREDICTIONS_COLUMNS@">protein,term,score,aspect,name,support,evalue,confidence,basis</token>
+    <token name="@SUMMARY_COLUMNS@">protein,status,confidence,molecular_function,biological_process,cellular_component,terms,length,best_hit,evalue,identity</token>
+
+    <!-- Tests -->
+
+    <xml name="test_reference">
+        <conditional name="reference">
+            <param name="source" value="installed"/>
+            <param name="entry" value="test"/>
+        </conditional>
+    </xml>
+    <xml name="test_source_files">
+        <param name="sequences" value="sequences.fasta.gz" ftype="fasta.gz"/>
+        <param name="annotations" value="annotations.tsv.gz" ftype="tabular.gz"/>
+        <param name="ontology" value="go.obo.gz" ftype="obo"/>
+    </xml>
+
+    <!-- Help -->
+
+    <token name="@HELP_PREDICTIONS@"><![CDATA[
+**How to read the results**
+
+Start with the **summary**. It has one row for each protein, with its most specific confident terms by name, or
+the reason that it has none.
+
+The **predictions** have one row for each protein and term:
+
+- *score* runs from 0 to 1. For the blend it is the probability that experiments on the protein would record the
+  term. Experiments record only part of the truth, so a modest score can still be right.
+- *support* names the best hits that have the term, and *evalue* is that of the first.
+- *confidence* is high or medium if you can use the term, low if the score is below the method's cut-off, and weak
+  if no significant hit supports it, whatever the score.
+- *basis* says what the term rests on: known (shown by experiment for this very sequence), a homolog, an
+  association with a homolog's terms, a distant hit, or no homolog.
+
+**Methods**
+
+- **Blend** weighs all of the evidence with a model trained on the reference. It is the most accurate.
+- **ESG** lets a protein's hits, and their hits in turn, vote for terms.
+- **PFP** also counts very weak hits, and terms that tend to occur together.
+- **Top PSI-BLAST** copies the terms of the best hit.
+    ]]></token>
+</macros>
