@@ -1,7 +1,7 @@
 """Small array idioms that the rest of the package shares."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 Array = NDArray[Any]
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 
 def matrix(rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: tuple[int, int]) -> Matrix:
@@ -73,6 +73,11 @@ def divide(top: ArrayLike, bottom: ArrayLike) -> Array:
     """Division in which anything over 0 is 0."""
     tops, bottoms = np.broadcast_arrays(top, bottom)
     return np.divide(tops, bottoms, out=np.zeros(tops.shape), where=bottoms != 0)
+
+
+def rowwise_product(first: Array, second: Array) -> Array:
+    """A product in which each row is summed in one fixed order; BLAS's order depends on the other rows."""
+    return Matrix(first) @ second
 
 
 def slices(length: int, size: int) -> Iterator[slice]:

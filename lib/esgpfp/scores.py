@@ -71,7 +71,7 @@ class Scores:
 
 def _joined(parts: list[Array], kind: type) -> Array:
     """Frees the parts, which together may be large."""
-    whole = np.concatenate([np.zeros(0, kind), *parts], dtype=kind)
+    whole: Array = np.concatenate([np.zeros(0, kind), *parts], dtype=kind)
     parts.clear()
     return whole
 

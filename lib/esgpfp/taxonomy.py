@@ -26,7 +26,7 @@ class Taxonomy:
     @classmethod
     def from_lineages(cls, organisms: Mapping[int, Sequence[str]]) -> "Taxonomy":
         """From each organism's names, domain first and its own last. The first two are kinds."""
-        number: dict[tuple[str | int, ...], int] = {(): -1}
+        number: dict[tuple[object, ...], int] = {(): -1}
         nodes: list[tuple[int, str, int, bool]] = []
         for taxon, names in sorted(organisms.items()):
             for length, name in enumerate(names, 1):

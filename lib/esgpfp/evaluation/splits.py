@@ -64,7 +64,7 @@ class TimeSplit:
         gained = ontology.informative(gained)
         had = ontology.aspects_of(before)
         protein, aspect = entry_rows(gained), ontology.aspect[gained.indices]
-        knowledge = had.any(axis=1)[protein].astype(int) + had[protein, aspect]
+        knowledge = had[protein].any(axis=1).astype(int) + had[protein, aspect]
         truths = {name: keep_entries(gained, knowledge == index) for index, name in enumerate(KNOWLEDGE)}
         partial = np.diff(truths["partial"].indptr) > 0
         return cls(truths, keep_entries(before, partial[entry_rows(before)]))

@@ -23,12 +23,14 @@ def write_model(folder: Path, model: Model) -> None:
         "engine": model.engine,
         "features": model.features,
         "species": background.species.tolist(),
+        "regressed_terms": background.regressed_terms.tolist(),
+        "species_weights": model.species_weights.tolist(),
         "curves": [vars(curve) for curve in model.curves],
         "pfp_curves": [vars(curve) for curve in pfp.curves],
         "pfp_proteins": pfp.proteins,
     }
     for name, content in (("model.json", facts), ("card.json", model.card)):
-        (folder / name).write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+        (folder / name).write_text(json.dumps(content) + "\n", encoding="utf-8")
     for aspect, text in zip(ASPECTS, model.trees, strict=True):
         (folder / f"{aspect}.trees").write_text(text, encoding="utf-8")
     terms = {
@@ -41,9 +43,7 @@ def write_model(folder: Path, model: Model) -> None:
     }
     write_arrow(folder / "terms.arrow", terms)
     write_arrow(folder / "projection.arrow", {"weights": _rows(background.projection)})
-    write_arrow(
-        folder / "regression.arrow", {"term": background.regressed_terms, "weights": _rows(background.coefficients.T)}
-    )
+    write_arrow(folder / "regression.arrow", {"weights": _rows(background.coefficients.T)})
 
 
 def read_card(reference: Reference) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def read_model(reference: Reference) -> Model:
         species=np.array(facts["species"], np.int32),
         species_prior=_table(terms["species_prior"]).T,
         association=from_lists(terms["associated"], len(terms), terms["association"]),
-        regressed_terms=to_numpy(regression["term"]),
+        regressed_terms=np.array(facts["regressed_terms"], int),
         projection=_table(projection["weights"]),
         coefficients=np.ascontiguousarray(_table(regression["weights"]).T, float),
     )
@@ -70,6 +70,7 @@ def read_model(reference: Reference) -> Model:
     return Model(
         engine=facts["engine"],
         background=background,
+        species_weights=np.array(facts["species_weights"]),
         features=facts["features"],
         trees=[bundle.path(f"{MODEL}/{aspect}.trees").read_text(encoding="utf-8") for aspect in ASPECTS],
         curves=[Curve(**curve) for curve in facts["curves"]],

@@ -215,4 +215,4 @@ def _matches(texts: pa.Array, pattern: str) -> Array:
 
 def _each(cells: Cells, good: Array, message: str, values: pa.Array) -> Iterator[InputError]:
     for index in np.flatnonzero(~good):
-        yield cells.lines.error(index, message.format(examples([values[index].as_py()])))
+        yield cells.lines.error(int(index), message.format(examples([values[index].as_py()])))

@@ -1,6 +1,8 @@
 """NCBI's taxonomy: nodes.dmp, names.dmp and merged.dmp, in a folder or in taxdump.tar.gz."""
 
+import io
 import tarfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -51,9 +53,10 @@ def _files(path: Path) -> Iterator[tuple[str, TextFile]]:
         with tarfile.open(path) as archive:
             for member in archive:
                 name = Path(member.name).name
-                if name in _NUMBERS and member.isfile() and member.size:
-                    yield name, TextFile(f"{path} ({name})", archive.extractfile(member))
-    except (tarfile.TarError, EOFError) as error:
+                if name in _NUMBERS and member.size and (packed := archive.extractfile(member)):
+                    # Without the archive's name, whose .gz would be taken for the member's own.
+                    yield name, TextFile(f"{path} ({name})", io.BytesIO(packed.read()))
+    except (tarfile.TarError, EOFError, zlib.error) as error:
         raise InputError("is not a whole tar archive; give NCBI's taxdump.tar.gz or its folder", path) from error
 
 

@@ -98,7 +98,7 @@ def _blocks(path: FilePath, member: IO[bytes] | None) -> Iterator[Lines]:
 
 def _decoded(path: FilePath, source: IO[bytes]) -> Iterator[str]:
     try:
-        with xopen(source, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:  # type: ignore[call-overload]
+        with xopen(source, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:
             while block := file.read(BLOCK_CHARACTERS):
                 yield block + file.readline(MAX_LINE_LENGTH + 1)
     except Exception as error:  # each decompressor has its own kinds

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from esgpfp.arrays import Array, Matrix, column_counts, divide, entry_rows, keep_entries, with_values
+from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, rowwise_product, with_values
+from esgpfp.methods.organism import species_columns
 from esgpfp.methods.properties import sequence_properties
 from esgpfp.reference import Reference
 
@@ -18,9 +18,14 @@ ASSOCIATION_SHRINKAGE = 5
 MIN_ASSOCIATION = 0.03
 # Sequence properties are regressed on the terms with at least this prior, through random hidden units.
 MIN_REGRESSED_PRIOR = 0.01
-HIDDEN_UNITS = 512
-RIDGE = 300
+MAX_HIDDEN_UNITS = 1024
+RIDGE_PER_UNIT = 0.65
 MAX_PROTEINS = 60_000
+
+
+def novelty_weights(labels: Matrix) -> Array:
+    """A much studied protein has many labels and would dominate a fit, but new proteins are like the little studied."""
+    return 4 / np.maximum(np.diff(labels.indptr), 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,28 +34,30 @@ class Background:
 
     prior: Array  # by term
     species: Array  # the NCBI ids of the best labelled
-    species_prior: Array  # species x term
+    species_prior: Array  # species x term; the last row is for all other organisms
     association: Matrix  # annotation x label: P(label | any annotation with that term)
     regressed_terms: Array
     projection: Array  # (1 + property) x unit
-    coefficients: Array  # (1 + unit) x regressed term
+    coefficients: Array  # (1 + unit) x (regressed term, then species)
 
     @classmethod
     def fit(cls, reference: Reference, labels: Matrix, proteins: Array, random: np.random.Generator) -> "Background":
-        ontology = reference.ontology
+        ontology, aspect = reference.ontology, reference.ontology.aspect
         proteins = np.sort(random.permutation(proteins)[:MAX_PROTEINS])
-        held, aspect = ontology.propagate(labels[proteins]), ontology.aspect
+        held, weight = ontology.propagate(labels[proteins]), novelty_weights(labels[proteins])
         judged = ontology.aspects_of(held)
-        prior = divide(column_counts(held), judged.sum(axis=0)[aspect])
+        prior = divide(weight @ held, (weight @ judged)[aspect])
 
         taxon = reference.annotations.taxon[proteins]
         taxa, sizes = np.unique(taxon[taxon > 0], return_counts=True)
         largest = np.argsort(-sizes, kind="stable")[:SPECIES]
         species = taxa[largest[sizes[largest] >= MIN_SPECIES_PROTEINS]]
-        member = (taxon == species[:, None]).astype(float)
-        species_prior = (member @ held + SPECIES_SHRINKAGE * prior) / ((member @ judged)[:, aspect] + SPECIES_SHRINKAGE)
+        member = np.eye(len(species) + 1)[species_columns(taxon, species)]
+        say = member.T * weight
+        species_prior = (say @ held + SPECIES_SHRINKAGE * prior) / ((say @ judged)[:, aspect] + SPECIES_SHRINKAGE)
 
-        given = Matrix(reference.annotations.terms[proteins].T, dtype=np.float32)
+        given = Matrix(reference.annotations.terms[proteins].T)
+        given = with_values(given, weight[given.indices])
         together = given @ held
         totals = (given @ judged)[entry_rows(together), aspect[together.indices]] + ASSOCIATION_SHRINKAGE
         association = with_values(together, (together.data / totals).astype(np.float32))
@@ -61,31 +68,34 @@ class Background:
         projection = _random_projection(properties, random)
         units = _hidden(properties, projection)
         coefficients = np.zeros((units.shape[1], len(terms)))
-        penalty = np.diag([1e-6, *[RIDGE] * (units.shape[1] - 1)])
         for index in range(3):
-            own, columns = units[judged[:, index]], aspect[terms] == index
-            targets = held[np.flatnonzero(judged[:, index])][:, terms[columns]]
-            coefficients[:, columns] = np.linalg.solve(own.T @ own + penalty, own.T @ targets)
+            columns = aspect[terms] == index
+            coefficients[:, columns] = _ridge(units, held[:, terms[columns]], weight * judged[:, index])
+        coefficients = np.hstack([coefficients, _ridge(units, member, weight)]).astype(np.float32)
         tables = species_prior.astype(np.float32), association.sorted_indices()
-        return cls(prior, species, *tables, terms, projection, coefficients.astype(np.float32))
+        return cls(prior, species, *tables, terms, projection, coefficients)
 
-    def from_properties(self, properties: Array) -> Array:
-        """Sequence x regressed term: a rough probability."""
-        return _rowwise(_hidden(properties, self.projection, _rowwise), self.coefficients)
+    def from_properties(self, properties: Array) -> tuple[Array, Array]:
+        """Rough probabilities: sequence x regressed term, and sequence x species."""
+        estimates = rowwise_product(_hidden(properties, self.projection, rowwise_product), self.coefficients)
+        return estimates[:, : len(self.regressed_terms)], estimates[:, len(self.regressed_terms) :]
+
+
+def _ridge(units: Array, targets: Array | Matrix, weight: Array) -> Array:
+    weighted = units.T * weight
+    return np.linalg.solve(
+        weighted @ units + np.diag([1e-6, *[RIDGE_PER_UNIT * units.shape[1]] * (units.shape[1] - 1)]),
+        weighted @ targets,
+    )
 
 
 def _random_projection(properties: Array, random: np.random.Generator) -> Array:
     """Random directions through the standardised properties, as one affine map."""
-    width = properties.shape[1]
-    directions = random.normal(size=(width, HIDDEN_UNITS)) / np.sqrt(width) / (properties.std(axis=0)[:, None] + 1e-3)
-    return np.vstack([random.normal(size=HIDDEN_UNITS) / 2 - properties.mean(axis=0) @ directions, directions])
+    width, units = properties.shape[1], min(MAX_HIDDEN_UNITS, len(properties) // 10 + 1)
+    directions = random.normal(size=(width, units)) / np.sqrt(width) / (properties.std(axis=0)[:, None] + 1e-3)
+    return np.vstack([random.normal(size=units) / 2 - properties.mean(axis=0) @ directions, directions])
 
 
 def _hidden(properties: Array, projection: Array, multiply: Callable[[Array, Array], Array] = np.matmul) -> Array:
     ones = np.ones((len(properties), 1))
     return np.hstack([ones, np.maximum(multiply(np.hstack([ones, properties]), projection), 0)])
-
-
-def _rowwise(first: Array, second: Array) -> Array:
-    """A product in which each row is summed in one fixed order; BLAS's order depends on the other rows."""
-    return sparse.csr_array(first) @ second

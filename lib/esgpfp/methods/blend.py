@@ -15,6 +15,7 @@ from esgpfp.methods.fam import fingerprint
 from esgpfp.methods.features import Candidates, Evidence, Features
 from esgpfp.methods.method import Ballot, Method, Scored, Setup, entries
 from esgpfp.methods.model import Model
+from esgpfp.methods.taxon_filter import choose_filter
 from esgpfp.ontology import Ontology
 from esgpfp.propagation import raise_parents
 
@@ -59,7 +60,9 @@ class Blend(Method):
         if difference:
             raise UsageError(f"blend was not trained for {difference}; use the default settings, or --method esg")
         self.cutoffs = self.model.cutoffs["blend"]
-        self.features = Features(self.reference, self.model.background, self.reference.fam)
+        background, taxon_filter = self.model.background, choose_filter(self.reference, settings)
+        possible = taxon_filter.possible_species(background.species) if taxon_filter else None
+        self.features = Features(self.reference, background, self.model.species_weights, self.reference.fam, possible)
 
     def facts(self) -> dict[str, object]:
         cutoffs = {

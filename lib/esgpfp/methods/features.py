@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, rank_in_run
+from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, rank_in_run, rowwise_product
 from esgpfp.hits import MAX_EVALUE, SIGNIFICANT_EVALUE, Hits, whole_identity
-from esgpfp.methods import pfp
+from esgpfp.methods import organism, pfp
 from esgpfp.methods.background import Background
 from esgpfp.methods.method import significance
 from esgpfp.methods.properties import SUMMARY, sequence_properties
@@ -46,7 +46,15 @@ class Candidates:
 
 
 class Features:
-    def __init__(self, reference: Reference, background: Background, fam: Matrix):
+    def __init__(
+        self,
+        reference: Reference,
+        background: Background,
+        species_weights: Array,
+        fam: Matrix,
+        possible_species: Array | None = None,
+    ):
+        self.species_weights, self.possible_species = species_weights, possible_species
         self.ontology, self.reference, self.background, self.fam = (reference.ontology, reference, background, fam)
         prior, parents = background.prior, self.ontology.parents
         rarest_parent = np.ones(len(prior))
@@ -108,8 +116,7 @@ class Features:
                     features[f"{source}_{name}_share"] = divide(own, total)
                 if name in ("closest", "strongest", "count", "pfp"):
                     features |= {f"{source}_{name}": own, f"{source}_{name}_total": total}
-        features |= self._about_organism(hits, query, term)
-        features |= self._about_sequence(hits, query, term)
+        features |= self._about_query(hits, query, term)
         return Candidates(
             query, term, {name: values.astype(np.float32) for name, values in features.items()}, carried["any"]
         )
@@ -121,25 +128,25 @@ class Features:
             chosen[entry_rows(values)[enough], values.indices[enough]] = True
         return np.divmod(np.flatnonzero(chosen & (self.ontology.depth > 0)), len(self.ontology))
 
-    def _about_organism(self, hits: Hits, query: Array, term: Array) -> dict[str, Array]:
-        """How close the nearest hit in each well-studied species is, and the prior in those that are closest."""
-        background, rows = self.background, hits.rows[hits.rows["evalue"] <= SIGNIFICANT_EVALUE]
-        species = pd.Index(background.species).get_indexer(self.reference.annotations.taxon[rows["subject"]])
-        nearest = np.zeros((len(hits), len(background.species) + 1))  # the last column is for all other hits
-        np.maximum.at(nearest, (rows["query"].to_numpy(), species), whole_identity(rows))
-        say = nearest[:, :-1] ** 4
-        terms, column = np.unique(term, return_inverse=True)
-        mixed = Matrix(say) @ background.species_prior[:, terms] + 1e-4 * background.prior[terms]
-        prior = (mixed / (say.sum(axis=1, keepdims=True) + 1e-4))[query, column]
-        features = {"species_prior": prior, "species_lift": prior / (background.prior[term] + 1e-3)}
-        return features | {f"nearest_{index}": own[query] for index, own in enumerate(nearest.T)}
-
-    def _about_sequence(self, hits: Hits, query: Array, term: Array) -> dict[str, Array]:
+    def _about_query(self, hits: Hits, query: Array, term: Array) -> dict[str, Array]:
+        background = self.background
         properties = sequence_properties([sequence or "" for sequence in hits.sequences])
-        regressed = np.column_stack([self.background.from_properties(properties), np.zeros(len(hits))])
-        likely = regressed[query, self.regressed_column[term]]
-        features = {"by_sequence": likely, "sequence_lift": likely / (self.background.prior[term] + 1e-3)}
-        return features | {name: properties[query, column] for column, name in enumerate(SUMMARY)}
+        of_terms, of_species = background.from_properties(properties)
+        nearest = organism.nearest_by_species(hits, self.reference, background.species)
+        species = organism.probabilities(
+            organism.clues(nearest, of_species), self.species_weights, self.possible_species
+        )
+        terms, column = np.unique(term, return_inverse=True)
+        estimates = {
+            "species": rowwise_product(species, background.species_prior[:, terms])[query, column],
+            "sequence": np.column_stack([of_terms, np.zeros(len(hits))])[query, self.regressed_column[term]],
+        }
+        return {
+            **{f"by_{name}": values for name, values in estimates.items()},
+            **{f"{name}_lift": values / (background.prior[term] + 1e-3) for name, values in estimates.items()},
+            **{f"species_{index}": own[query] for index, own in enumerate(species.T)},
+            **{name: properties[query, column] for column, name in enumerate(SUMMARY)},
+        }
 
 
 def _hit_weights(rows: pd.DataFrame) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from esgpfp.settings import ScoreSettings, SearchSettings
 class Model:
     engine: str
     background: Background
+    species_weights: Array
     features: list[str]
     trees: list[str]  # by aspect, in LightGBM's text format; empty for an aspect with too few labels
     curves: list[Curve]  # by aspect, from the trees' output to a probability

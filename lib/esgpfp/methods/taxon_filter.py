@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, divide, matrix
+from esgpfp.arrays import Array, Matrix, divide, matrix, pattern
 from esgpfp.errors import UsageError
 from esgpfp.hits import SIGNIFICANT_EVALUE, Hits, whole_identity
 from esgpfp.reference import Reference
@@ -15,8 +15,10 @@ from esgpfp.settings import ScoreSettings
 SHARPNESS = 8
 # A query is of a kind if this share of the say belongs to hits known to be of it.
 PLACED_SHARE = 0.8
-# More distant hits than this often come from another domain of life, so they rule no kind out.
-TELLING_IDENTITY = 0.4
+# A more distant best hit often comes from another domain of life, so it says little on its own...
+TELLING_IDENTITY = 0.6
+# ...but a kind is ruled out too if a family of this size has next to no member that could be of it.
+FAMILY_SIZE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,16 @@ class TaxonFilter:
         lacking = Matrix(absent.T)[term]
         return tuple(lacking.multiply(kinds[query]).sum(axis=1) > 0 for kinds in (placed, ~ruled_out))
 
+    def possible_species(self, species: Array) -> Array | None:
+        """Which of these species, or at the end any other, the given organism could be like."""
+        if self.kinds is None:
+            return None
+        taxonomy, members = self.reference.taxonomy, self.reference.kinds.members
+        named = taxonomy.taxon[taxonomy.find(self.taxon)]
+        narrowest_first = sorted((members[kind] for kind in self.kinds), key=len)
+        matches = (np.append(np.isin(species, taxa), False) for taxa in (named, *narrowest_first))
+        return next((match for match in matches if match.any()), None)
+
     def _place(self, hits: Hits) -> tuple[Array, Array]:
         """Query x kind: whether its hits show that it is of the kind, and whether they show that it is not."""
         reference, kinds = self.reference, self.reference.kinds
@@ -50,7 +62,10 @@ class TaxonFilter:
         alien_terms = (reference.annotations.terms[subject] @ kinds.absent.T).toarray()
         outside = ~inside & (alien_terms | (taxon > 0)[:, None])
         close = (whole_identity(rows) >= TELLING_IDENTITY)[:, None]
-        return shares @ (inside & close) >= PLACED_SHARE, shares @ (outside & close) > 0.5
+        family = pattern(shares).astype(int)
+        sizes = np.diff(family.indptr)[:, None]
+        foreign_family = (sizes >= FAMILY_SIZE) & (family @ outside >= PLACED_SHARE * sizes)
+        return shares @ (inside & close) >= PLACED_SHARE, (shares @ (outside & close) > 0.5) | foreign_family
 
 
 def choose_filter(reference: Reference, settings: ScoreSettings) -> TaxonFilter | None:

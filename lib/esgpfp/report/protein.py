@@ -75,7 +75,8 @@ def _terms_page(page: Page, case: Case, leaves: list[Array], ontology: Ontology)
         page.write("No term was predicted.")
         return page
     page.write(
-        "The leading terms and some of their ancestors, general at the left. A heavy outline is a confident term; a dotted one has no score of its own.",
+        "The leading terms and some of their ancestors, general at the left. "
+        "A heavy outline is a confident term; a dotted one has no score of its own.",
         size=7.5,
         color=GREY,
     )
@@ -101,7 +102,8 @@ def _term_labels(terms: Array, ontology: Ontology) -> list[str]:
 def _shares(page: Page, case: Case, terms: Array, reference: Reference) -> None:
     page.heading(
         "The hits that carry each term",
-        "Each hit's share of the weight behind the term. * marks a hit of the second level or beyond, and FAM one that counts by association.",
+        "Each hit's share of the weight behind the term. "
+        "* marks a hit of the second level or beyond, and FAM one that counts by association.",
     )
     axes = page.axes(0.235 * len(terms), left=LABEL_WIDTH, right=0.15, below=0.25)
     inches = TEXT_WIDTH - LABEL_WIDTH - 0.15
@@ -155,7 +157,8 @@ def _along_sequence(page: Page, case: Case, terms: Array, reference: Reference) 
     length = int(max(hits["query_length"].max(), hits["query_end"].max()))
     page.heading(
         "Along the sequence",
-        "Above: the best hit of each distinct stretch, with its identity and E-value; grey is not significant. Below: of the hits that cover each place, the share that carry the term.",
+        "Above: the best hit of each distinct stretch, with its identity and E-value; grey is not significant. "
+        "Below: of the hits that cover each place, the share that carry the term.",
     )
     stretch = (hits[["query_start", "query_end"]] * 8 / length).round()
     shown = hits.iloc[np.argsort(stretch.duplicated().to_numpy(), kind="stable")[:HITS_SHOWN]].sort_index()

@@ -62,7 +62,8 @@ def proteome_pages(proteome: Proteome, reference: Reference, facts: Mapping[str,
 def _coverage(page: Page, proteome: Proteome, ontology: Ontology) -> None:
     page.heading(
         "Coverage",
-        "Proteins by their best term. A term is confident if its score passes the method's cut-off and a significant hit supports it.",
+        "Proteins by their best term. "
+        "A term is confident if its score passes the method's cut-off and a significant hit supports it.",
     )
     total = len(proteome.statuses)
     confident, high = (
@@ -119,12 +120,12 @@ def _main_functions(proteome: Proteome, ontology: Ontology) -> Page:
 
 def methods_paragraph(reference: Reference, facts: Mapping[str, str]) -> str:
     engine, _, version = facts.get("engine", "imported").partition(" ")
-    counts = reference.manifest["counts"]
+    program, counts = f"{_ENGINES.get(engine, engine)} {version}".strip(), reference.manifest["counts"]
     told = ("format", "reference", "go-release", "engine", "method")
     settings = ", ".join(f"{key} {value}" for key, value in facts.items() if key not in told)
     return (
-        f"GO terms were predicted with esgpfp {__version__} by {_METHODS[facts['method']]}. Proteins were searched "
-        f"with {f'{_ENGINES.get(engine, engine)} {version}'.strip()} against a reference of {counts['proteins']:,} proteins with "
+        f"GO terms were predicted with esgpfp {__version__} by {_METHODS[facts['method']]}. "
+        f"Proteins were searched with {program} against a reference of {counts['proteins']:,} proteins with "
         f"{counts['annotations']:,} annotations ({counts['experimental_annotations']:,} experimental; evidence filter "
         f"{reference.manifest['evidence']}; digest {reference.digest}), using Gene Ontology release "
         f"{reference.manifest['go_release']}. Settings: {settings}."

@@ -98,7 +98,7 @@ class Searcher:
         if not len(numbers):
             types = {"query": int, "target": int, "extra": bool, **dict.fromkeys(ALIGNMENT_COLUMNS, float)}
             return pd.DataFrame(columns=list(types)).astype(types)
-        rows = self.engine.search([sequences[number] for number in numbers], self.reference, request)
+        rows = self.engine.search([sequences[number] for number in numbers.tolist()], self.reference, request)
         return rows.assign(query=numbers[rows["query"]])
 
     def _once_each(self, sequences: list[str], request: Request, repeats: "Repeats") -> pd.DataFrame:

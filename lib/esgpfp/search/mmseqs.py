@@ -31,7 +31,7 @@ _ALIGNED_COLUMNS = (
 
 class Mmseqs(Engine):
     batch_size = 1000
-    train_size = 12_000
+    train_size = 20_000
 
     def version(self) -> str:
         return run([find_program("mmseqs", "mmseqs2"), "version"]).strip()

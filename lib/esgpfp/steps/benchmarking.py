@@ -142,7 +142,8 @@ def _hold_out(data: _Data, rows: pd.DataFrame, settings: BenchmarkSettings, sear
     present = np.unique(taxa[eligible])
     if missing := [taxon for taxon in settings.species if taxon not in present]:
         raise InputError(
-            f"no protein of the species {examples(missing)} has such annotations; those that do include {examples(present[present > 0])}"
+            f"no protein of the species {examples(missing)} has such annotations; "
+            f"those that do include {examples(present[present > 0])}"
         )
     targets: list[int] = []
     taken: set[int] = set()

@@ -32,7 +32,7 @@ _EVIDENCE = {
     "any_closest": "identity of the closest hit with the term",
     "association": "association with the hits' terms",
     "by_sequence": "estimate from the sequence's composition",
-    "species_prior": "frequency in the nearest species",
+    "by_species": "frequency in the species that it is most like",
     "prior": "frequency in the reference",
 }
 _WHOLE_NUMBERS = ("top_k", "use_levels", "use_hits")

@@ -83,8 +83,8 @@ def _write_submission(
         if kaggle
         else (submission.cafa_header(settings.author, settings.model, _keywords(facts, settings)), b"END\n")
     )
-    refused = [] if kaggle else targets[~to_numpy(pc.match_substring_regex(scores.proteins, submission.TARGET_ID))]
-    if len(refused):
+    refused = targets[~to_numpy(pc.match_substring_regex(scores.proteins, submission.TARGET_ID))]
+    if len(refused) and not kaggle:
         log.warning(
             f"Warning: the organisers' checker would refuse {count(len(refused), 'id')}, such as {examples(refused)}; "
             "it takes T, M or EFI and 5 to 20 digits, as in their target files"
@@ -177,7 +177,7 @@ def _enrichment_text(
     terms = ontology.propagate(terms) if with_ancestors else ontology.most_specific(terms).sorted_indices()
     terms = keep_entries(terms, ontology.depth[terms.indices] > 0)
     kind = "gene" if genes else "protein"
-    log.info(f"Exporting {count(terms.nnz, 'term')} of {count(np.count_nonzero(np.diff(terms.indptr)), kind)}")
+    log.info(f"Exporting {count(terms.nnz, 'term')} of {count((np.diff(terms.indptr) > 0).sum(), kind)}")
     if settings.format == "gaf":
         stated = facts.get("taxon", "")
         taxon = settings.taxon or (int(stated) if stated.isdecimal() else enrichment.UNIDENTIFIED_TAXON)

@@ -118,7 +118,8 @@ def _imported(file: TextFile, reference: Reference, fasta: FilePath | None) -> H
             message = f"no subject is in the reference: hits are named like {strangers}, the reference like {ours}"
             raise InputError(f"{message}; search against the reference's sequences", file.path)
         log.info(
-            f"{file.path}: left out {count((subject < 0).sum(), 'hit')} on proteins not in the reference, such as {strangers}"
+            f"{file.path}: left out {count((subject < 0).sum(), 'hit')} "
+            f"on proteins not in the reference, such as {strangers}"
         )
     rows = rows.assign(query=query, subject=subject, extra=False)[subject >= 0]
     rows = ranked(rows).drop_duplicates(["query", "subject"])

@@ -54,7 +54,7 @@ class HeldOut:
         return np.array(found) / UNIT
 
     def card(self, predictions: dict[str, pd.DataFrame], calibrated: tuple[str, ...]) -> dict[str, Any]:
-        labelled = [aspect for aspect, any_label in zip(ASPECTS, self.judged.any(axis=0), strict=True) if any_label]
+        labelled = [aspect for index, aspect in enumerate(ASPECTS) if self.judged[:, index].any()]
         fmax = {method: self.curves(rows) for method, rows in predictions.items()}
         tables = {
             method: {

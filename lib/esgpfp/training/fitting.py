@@ -8,7 +8,7 @@ import pandas as pd
 
 from esgpfp.arrays import Array, column_counts, matrix
 from esgpfp.hits import Hits, Search
-from esgpfp.methods import METHODS
+from esgpfp.methods import METHODS, organism
 from esgpfp.methods.background import Background
 from esgpfp.methods.blend import probabilities, tree_scores
 from esgpfp.methods.calibration import Curve, PfpAccuracy
@@ -17,6 +17,7 @@ from esgpfp.methods.features import Evidence, Features
 from esgpfp.methods.method import Setup, entries
 from esgpfp.methods.model import Model
 from esgpfp.methods.pfp import REPORTED_ACCURACY, default_fam
+from esgpfp.methods.properties import sequence_properties
 from esgpfp.parallel import ordered_map
 from esgpfp.reference import Reference
 from esgpfp.settings import FamSettings, Resources, ScoreSettings
@@ -51,13 +52,14 @@ class Fitter:
         self.background = Background.fit(reference, sample.labels, sample.others, np.random.default_rng(seed))
         outside = ~np.isin(reference.sequence_of, reference.sequence_of[sample.proteins])
         self.fam = association_matrix(reference.annotations.terms[np.flatnonzero(outside)], FamSettings())
-        self.features = Features(reference, self.background, self.fam)
+        self.species_weights = self._fit_species()
+        self.features = Features(reference, self.background, self.species_weights, self.fam)
         self.tune, self.test = (HeldOut(sample.labels[sample.parts[part]], self.ontology) for part in (TUNE, TEST))
 
     def fit(self) -> Model:
         names, grown = self._grow_trees()
         pfp, pfp_cutoffs, pfp_rows = self._fit_pfp()
-        model = Model(self.search.engine, self.background, names, grown, [], {}, pfp, {})
+        model = Model(self.search.engine, self.background, self.species_weights, names, grown, [], {}, pfp, {})
 
         def raw(hits: Hits) -> pd.DataFrame:
             return entries(
@@ -84,6 +86,14 @@ class Fitter:
         starts = np.cumsum([0, *map(len, batches)])
         return pd.concat(rows.assign(query=rows["query"] + start) for rows, start in zip(tables, starts, strict=False))
 
+    def _fit_species(self) -> Array:
+        species, batches = self.background.species, self.hits[FIT]
+        nearest = np.vstack([organism.nearest_by_species(hits, self.reference, species) for hits in batches])
+        properties = sequence_properties([sequence or "" for hits in batches for sequence in hits.sequences])
+        clues = organism.clues(nearest, self.background.from_properties(properties)[1])
+        columns = organism.species_columns(self.reference.annotations.taxon[self.sample.parts[FIT]], species)
+        return organism.fit_weights(clues, columns, len(species) + 1)
+
     def _grow_trees(self) -> tuple[list[str], list[str]]:
         labels, annotations = self.sample.labels[self.sample.parts[FIT]], self.reference.annotations
         tested, anyhow = column_counts(annotations.experimental), column_counts(annotations.terms)
@@ -109,7 +119,9 @@ class Fitter:
 
     def _fit_pfp(self) -> tuple[PfpAccuracy, Array, pd.DataFrame]:
         """P-values from the largest part, the curves and cut-offs from the next, and predictions for the last."""
-        method = METHODS["pfp"](Setup(self.reference, ScoreSettings(method="pfp"), self.search, fam=default_fam(self.fam)))
+        method = METHODS["pfp"](
+            Setup(self.reference, ScoreSettings(method="pfp"), self.search, fam=default_fam(self.fam))
+        )
         fit, tune, test = (self._rows(part, lambda hits: method.score(hits).rows) for part in (FIT, TUNE, TEST))
         raw = matrix(
             fit["query"], fit["term"], fit["raw_score"].to_numpy(), (len(self.sample.parts[FIT]), len(self.ontology))

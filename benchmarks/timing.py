@@ -1,0 +1,51 @@
+"""What the benchmark scripts share: running and timing a command, and printing a table."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+ESGPFP = str(Path(sys.executable).with_name("esgpfp"))
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float  # the peak of the largest process, mapped files included
+
+
+def timed(*command: object, folder: Path | None = None) -> Cost:
+    words = [str(word) for word in command]
+    print("+", *words, file=sys.stderr, flush=True)
+    with tempfile.TemporaryFile("w+") as printed:
+        started = time.perf_counter()
+        process = subprocess.Popen(words, cwd=folder, stdout=printed, stderr=printed)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
+        if status:
+            printed.seek(0)
+            sys.exit(printed.read()[-2000:])
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def once(output: Path, *command: object) -> Path:
+    """Run an esgpfp command unless its output is there from an earlier run."""
+    if not output.exists():
+        timed(ESGPFP, *command, "-o", output)
+    return output
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, sep="\t", comment="#", quoting=csv.QUOTE_NONE)
+
+
+def markdown(rows: list[dict[str, object]]) -> str:
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    lines = [columns, ["---"] * len(columns), *([str(row.get(name, "")) for name in columns] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + "\n"

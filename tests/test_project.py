@@ -1,0 +1,53 @@
+"""The shape of the project: import order, a quick --help, and names that agree across its interfaces."""
+
+import ast
+import re
+import subprocess
+import sys
+
+import pytest
+
+import esgpfp
+from esgpfp import api, cli
+from helpers import PROJECT
+
+PACKAGE = PROJECT / "lib/esgpfp"
+# A package may import only those to its right. The modules beside them are the domain, which imports none.
+LAYERS = ["cli", "api", "steps", "report", "training", "evaluation", "search", "formats", "methods"]
+
+
+def imported(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("esgpfp"):
+            yield from node.module.split(".")[1:2] or [alias.name for alias in node.names]
+
+
+def test_imports_run_one_way():
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__main__.py"}:
+        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        above = LAYERS[: LAYERS.index(own)] if own in LAYERS else LAYERS
+        assert not set(imported(path)) & set(above), path
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys; from esgpfp.cli import main; main(['predict', '--help']); print(sorted(sys.modules))"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "--exclude-self" in printed
+    assert not re.search("'(numpy|pandas|pyarrow|scipy|rich)'", printed)
+
+
+@pytest.mark.parametrize("command", cli.esgpfp.commands)
+def test_each_command_is_a_function_a_tool_and_documented(command):
+    assert callable(getattr(api, command))
+    assert command in ("demo", "info") or f"esgpfp_{command}.xml" in (PROJECT / "tool_conf.xml").read_text()
+    reference = (PROJECT / "docs/commands.md").read_text()
+    flags = [flag for option in cli.esgpfp.commands[command].params for flag in option.opts if flag.startswith("--")]
+    assert [
+        flag for flag in flags if not re.search(rf"{flag}\b", reference) and flag not in ("--output", "--reference")
+    ] == []
+
+
+def test_the_wrappers_have_the_packages_version_and_a_job_size():
+    assert f'"@TOOL_VERSION@">{esgpfp.__version__}<' in (PROJECT / "tools/esgpfp/macros.xml").read_text()
+    sized = re.findall(r"id: (\w+),", (PROJECT / "tools/job_conf.slurm.yml").read_text())
+    assert sorted(sized) == sorted(path.stem for path in PROJECT.glob("tools/**/esgpfp_*.xml"))

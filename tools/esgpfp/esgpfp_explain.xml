@@ -1,0 +1,53 @@
+<tool id="esgpfp_explain" name="esgpfp explain" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>why a protein got a term</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        @LINK_PREDICTIONS_AND_HITS@
+        esgpfp explain --predictions predictions --hits hits -r reference
+            #if $advanced.fam
+                --fam '$advanced.fam'
+            #end if
+            -- '$protein' '$term' > '$explanation'
+    ]]></command>
+    <inputs>
+        <expand macro="predictions_and_hits"/>
+        <param name="protein" type="text" optional="false" label="Protein" help="Its id, as in the predictions.">
+            <expand macro="plain_text" pattern="[!-&amp;(-~]+" message="Give one id, with no quotation mark or accent."/>
+        </param>
+        <param name="term" type="text" optional="false" label="GO term" help="Its id, such as GO:0007155.">
+            <expand macro="plain_text" pattern="GO:[0-9]{7}" message="Give a GO id, such as GO:0007155."/>
+        </param>
+        <section name="advanced" title="Advanced options" expanded="false">
+            <expand macro="fam" help="Only if the predictions were made with one of your own."/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="explanation" format="txt" label="${tool.name} on ${on_string}"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="predictions" value="stored/predictions.tsv" ftype="tabular"/>
+            <param name="hits" value="stored/hits.tsv" ftype="tabular"/>
+            <expand macro="test_reference"/>
+            <param name="protein" value="A7UXE4"/>
+            <param name="term" value="GO:0003723"/>
+            <output name="explanation">
+                <assert_contents>
+                    <has_text text="RNA binding"/>
+                    <has_text_matching expression="Q2HAN0 +1 .* has the term"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Lists the reference proteins behind one prediction. For ESG and PFP their contributions add up to the score, and
+those that came by association (through the FAM) are marked. For the blend it also lists the main evidence that the
+model saw.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

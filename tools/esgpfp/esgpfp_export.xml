@@ -1,0 +1,124 @@
+<tool id="esgpfp_export" name="esgpfp export" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>predictions for CAFA or an enrichment tool</description>
+    <macros>
+        <import>macros.xml</import>
+        <xml name="enrichment_options">
+            <param argument="--confidence" type="select" label="Terms to write">
+                <option value="medium">Medium and high confidence</option>
+                <option value="high">High confidence</option>
+                <option value="any">All, even weak ones</option>
+            </param>
+            <param argument="--genes" type="data" format="tabular,csv,tsv" optional="true" label="Table of protein and gene" help="To merge isoforms."/>
+        </xml>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        ln -s '$predictions' predictions &&
+        @LINK_REFERENCE@
+        esgpfp export predictions -r reference -o exported --format '$target.format'
+            #if $target.format == 'cafa'
+                --author='$target.author'
+                --model $target.model
+                $target.zip
+                #if $target.taxa
+                    --taxa '$target.taxa'
+                #end if
+            #else if $target.format != 'kaggle'
+                --confidence '$target.confidence'
+                #if $target.genes
+                    --genes '$target.genes'
+                #end if
+            #end if
+            #if $target.format == 'gaf' and str($target.taxon)
+                --taxon $target.taxon
+            #end if
+    ]]></command>
+    <inputs>
+        <param name="predictions" type="data" format="tabular,tabular.gz" label="Predictions"/>
+        <expand macro="reference"/>
+        <conditional name="target">
+            <param argument="--format" type="select" label="Format">
+                <option value="pairs" selected="true">Gene and term pairs, for goseq and GOEnrichment</option>
+                <option value="topgo">topGO</option>
+                <option value="gmt">GMT, for g:Profiler</option>
+                <option value="gaf">GAF 2.2</option>
+                <option value="cafa">CAFA 1-4 submission</option>
+                <option value="kaggle">CAFA 5 or 6 (Kaggle) submission</option>
+            </param>
+            <when value="pairs">
+                <expand macro="enrichment_options"/>
+            </when>
+            <when value="topgo">
+                <expand macro="enrichment_options"/>
+            </when>
+            <when value="gmt">
+                <expand macro="enrichment_options"/>
+            </when>
+            <when value="gaf">
+                <expand macro="enrichment_options"/>
+                <param argument="--taxon" type="integer" min="1" optional="true" label="The organism's NCBI taxon id"/>
+            </when>
+            <when value="cafa">
+                <param argument="--author" type="text" value="esgpfp" label="Team">
+                    <expand macro="plain_text" pattern="[A-Za-z0-9-]+" message="Use one word of letters and digits, with no underscore."/>
+                </param>
+                <param argument="--model" type="integer" min="1" max="3" value="1" label="Model number"/>
+                <param argument="--zip" type="boolean" truevalue="--zip" falsevalue="" checked="false" label="Make a zip with one file for each taxon" help="This is the form to submit."/>
+                <param argument="--taxa" type="data" format="tabular" optional="true" label="Table of target and taxon" help="Only for a zip, and only for ids that do not show their taxon."/>
+            </when>
+            <when value="kaggle"/>
+        </conditional>
+    </inputs>
+    <outputs>
+        <data name="exported" format="tabular" from_work_dir="exported" label="${tool.name} on ${on_string}: ${target.format}">
+            <change_format>
+                <when input="target.zip" value="--zip" format="zip"/>
+            </change_format>
+        </data>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="predictions" value="stored/predictions.tsv" ftype="tabular"/>
+            <expand macro="test_reference"/>
+            <output name="exported" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="^gene\tterm\n"/>
+                    <has_text_matching expression="A7UXE4\tGO:0003723\n"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="1">
+            <param name="predictions" value="stored/predictions.tsv" ftype="tabular"/>
+            <expand macro="test_reference"/>
+            <conditional name="target">
+                <param name="format" value="cafa"/>
+                <param name="author" value="Team7"/>
+                <param name="model" value="2"/>
+            </conditional>
+            <output name="exported">
+                <assert_contents>
+                    <has_text_matching expression="^AUTHOR Team7\nMODEL 2\nKEYWORDS "/>
+                    <has_text_matching expression="A7UXE4\tGO:0003723\t[01]\.\d\d\n"/>
+                    <has_line line="END"/>
+                </assert_contents>
+            </output>
+            <assert_stderr>
+                <has_text text="checker would refuse 6 ids"/>
+            </assert_stderr>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Writes predictions in the form that the next program needs.
+
+**For an enrichment test**, only confident terms are written, since terms that rest on weak hits would bias the
+test. Pairs and GMT include each term's ancestors; topGO and GAF have the most specific terms only, because their
+readers add the ancestors. If your gene lists name genes and not proteins, give a table of protein and gene: a gene
+then gets the terms of all its isoforms.
+
+**For CAFA**, all terms are written, with scores rounded as the rules ask and at most 1,500 terms a target. The
+job's standard error points out ids that the organisers would refuse.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

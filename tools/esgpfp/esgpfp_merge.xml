@@ -1,0 +1,38 @@
+<tool id="esgpfp_merge" name="esgpfp merge" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>the results of a split job</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        esgpfp merge -o merged.tsv
+            #for $table in $tables
+                '$table'
+            #end for
+    ]]></command>
+    <inputs>
+        <param name="tables" type="data" format="tabular" multiple="true" label="Predictions, summaries or hits" help="One kind at a time, usually a collection."/>
+    </inputs>
+    <outputs>
+        <data name="merged" format="tabular" metadata_source="tables" from_work_dir="merged.tsv" label="${tool.name} on ${on_string}"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="tables" value="stored/predictions.tsv" ftype="tabular"/>
+            <output name="merged" file="stored/predictions.tsv"/>
+        </test>
+        <test expect_exit_code="1" expect_failure="true">
+            <param name="tables" value="stored/summary.tsv,stored/summary.tsv" ftype="tabular"/>
+            <assert_stderr>
+                <has_text text="give each part once"/>
+            </assert_stderr>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Joins the tables that *esgpfp predict*, *search* or *score* made from the parts of *esgpfp split*. The result has
+one heading, and the proteins in their first order. Parts made with different settings or references are refused.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,68 @@
+<tool id="esgpfp_rebuild" name="esgpfp rebuild" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>a reference, adding neighbors or training</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        @LINK_REFERENCE@
+        esgpfp build
+            --from reference
+            #for $shard in $shards
+                #if $shard
+                    --neighbor-shard '$shard'
+                #end if
+            #end for
+            #if $taxonomy
+                --taxonomy '$taxonomy'
+            #end if
+            #if $advanced.engine != 'same'
+                --engine '$advanced.engine'
+            #end if
+            @PRECOMPUTING@
+            @REFERENCE_OUTPUTS@
+    ]]></command>
+    <inputs>
+        <expand macro="reference"/>
+        <param name="shards" type="data" format="binary" multiple="true" optional="true" label="Neighbors computed in parts" help="All the results of 'esgpfp neighbors'."/>
+        <expand macro="taxonomy"/>
+        <expand macro="precomputing"/>
+        <section name="advanced" title="Advanced options" expanded="false">
+            <param argument="--engine" type="select" label="Search engine">
+                <option value="same">The same as before</option>
+                <expand macro="engine_options"/>
+            </param>
+            <expand macro="training"/>
+        </section>
+    </inputs>
+    <outputs>
+        <expand macro="reference_outputs"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="2">
+            <expand macro="test_reference"/>
+            <param name="train" value="false"/>
+            <section name="advanced">
+                <param name="engine" value="psiblast"/>
+            </section>
+            <output name="description">
+                <assert_contents>
+                    <has_text text="engine: psiblast"/>
+                    <has_text text="trained: no"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Makes a new reference from an existing one, and keeps all that still holds. Use it to:
+
+- add stored neighbors, computed here or in parts by *esgpfp neighbors*;
+- add training, or a taxonomy;
+- change the search engine, or index again after the server's engine was upgraded.
+
+The old reference is not changed. The description says what the new one holds.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

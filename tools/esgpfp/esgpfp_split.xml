@@ -1,0 +1,65 @@
+<tool id="esgpfp_split" name="esgpfp split" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>sequences into parts for parallel jobs</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #if $what.kind == 'queries'
+            ln -s '$what.queries' sequences &&
+            esgpfp split sequences
+        #else
+            #set $reference = $what.reference
+            @LINK_REFERENCE@
+            esgpfp split -r reference
+        #end if
+            --parts $parts -o parts
+    ]]></command>
+    <inputs>
+        <conditional name="what">
+            <param name="kind" type="select" label="What to split">
+                <option value="queries">Proteins to predict</option>
+                <option value="reference">A reference, to compute its neighbors</option>
+            </param>
+            <when value="queries">
+                <expand macro="queries"/>
+            </when>
+            <when value="reference">
+                <expand macro="reference"/>
+            </when>
+        </conditional>
+        <param argument="--parts" type="integer" min="1" max="9999" value="4" label="Number of parts" help="About 5,000 to 50,000 proteins in each is efficient."/>
+    </inputs>
+    <outputs>
+        <collection name="pieces" type="list" label="${tool.name} on ${on_string}">
+            <discover_datasets pattern="(?P&lt;designation&gt;part_\d+)\.fasta" directory="parts" format="fasta"/>
+        </collection>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <conditional name="what">
+                <param name="kind" value="queries"/>
+                <param name="queries" value="queries.fasta" ftype="fasta"/>
+            </conditional>
+            <param name="parts" value="3"/>
+            <output_collection name="pieces" type="list" count="3">
+                <element name="part_0001">
+                    <assert_contents>
+                        <has_text text="&gt;" n="2"/>
+                        <has_line line="&gt;A7UXE4"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Cuts a FASTA file into a collection of smaller ones, in order. Run *esgpfp predict* on the collection, so that
+Galaxy spreads the parts over its cluster, and join the results with *esgpfp merge*. A protein's result does not
+depend on the others, so it is the same as from one job.
+
+It can also cut up a reference's own sequences for *esgpfp neighbors*.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,24 @@
+- doc: Annotate a proteome in parallel
+  job:
+    Proteins:
+      class: File
+      path: ../../test-data/queries.fasta
+      filetype: fasta
+    Reference:
+      class: Directory
+      path: ../../test-data/reference
+      filetype: directory
+    Parts: 2
+  outputs:
+    Summary:
+      asserts:
+      - that: has_text
+        text: annotated
+        n: 6
+      - that: has_text
+        text: '# format: summary'
+        n: 1
+    Predictions:
+      asserts:
+      - that: has_text_matching
+        expression: A7UXE4\tGO:0003723\t0\.[89]

@@ -1,0 +1,126 @@
+class: GalaxyWorkflow
+label: Annotate a proteome in parallel
+doc: Splits the proteins, predicts each part as a job of its own, and merges the results, which equal those of one job.
+license: MIT
+release: 0.1.0
+creator:
+- class: Organization
+  name: The esgpfp developers
+inputs:
+  Proteins:
+    type: data
+    format:
+    - fasta
+    - fasta.gz
+    doc: FASTA, with a different id for each protein.
+    position:
+      left: 0
+      top: 0
+  Parts:
+    type: int
+    default: 4
+    doc: How many jobs.
+    position:
+      left: 0
+      top: 130
+  Reference:
+    type: data
+    format:
+    - directory
+    doc: From 'esgpfp build'.
+    position:
+      left: 0
+      top: 300
+  Organism:
+    type: string
+    doc: 'Optional: an NCBI taxon id, or a name such as Bacteria.'
+    optional: true
+    position:
+      left: 0
+      top: 430
+outputs:
+  Summary:
+    outputSource: Merge summaries/merged
+  Predictions:
+    outputSource: Merge predictions/merged
+  Hits:
+    outputSource: Merge hits/merged
+steps:
+  Split:
+    tool_id: esgpfp_split
+    tool_version: 0.1.0+galaxy0
+    doc: Into a collection.
+    position:
+      left: 300
+      top: 20
+    in:
+      what|queries: Proteins
+      parts: Parts
+    state:
+      what:
+        kind: queries
+  Predict:
+    tool_id: esgpfp_predict
+    tool_version: 0.1.0+galaxy0
+    doc: One job for each part.
+    position:
+      left: 600
+      top: 170
+    in:
+      queries: Split/pieces
+      reference|folder: Reference
+      taxon: Organism
+    state:
+      reference:
+        source: history
+      scoring:
+        method: best
+      limits:
+        min_score: 0.01
+        top_k: null
+        ignore_better_than: 0.0
+      search:
+        exclude_self: false
+        sensitivity: default
+        levels: 2
+        hits_per_level: 50
+        max_hits: 100
+  Merge summaries:
+    tool_id: esgpfp_merge
+    tool_version: 0.1.0+galaxy0
+    doc: In the first order.
+    position:
+      left: 900
+      top: 80
+    in:
+      tables: Predict/summary
+    state: {}
+    out:
+      merged:
+        rename: Summary
+  Merge predictions:
+    tool_id: esgpfp_merge
+    tool_version: 0.1.0+galaxy0
+    doc: In the first order.
+    position:
+      left: 900
+      top: 280
+    in:
+      tables: Predict/predictions
+    state: {}
+    out:
+      merged:
+        rename: Predictions
+  Merge hits:
+    tool_id: esgpfp_merge
+    tool_version: 0.1.0+galaxy0
+    doc: In the first order.
+    position:
+      left: 900
+      top: 480
+    in:
+      tables: Predict/hits
+    state: {}
+    out:
+      merged:
+        rename: Hits

@@ -1,0 +1,23 @@
+- doc: Annotate a proteome
+  job:
+    Proteins:
+      class: File
+      path: ../../test-data/queries.fasta
+      filetype: fasta
+    Reference:
+      class: Directory
+      path: ../../test-data/reference
+      filetype: directory
+  outputs:
+    Summary:
+      asserts:
+      - that: has_text_matching
+        expression: A7UXE4\tannotated
+    Report:
+      asserts:
+      - that: has_size
+        min: 20000
+    Terms for enrichment:
+      asserts:
+      - that: has_text_matching
+        expression: A7UXE4\tGO:0003723\n

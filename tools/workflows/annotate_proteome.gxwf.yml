@@ -1,0 +1,118 @@
+class: GalaxyWorkflow
+label: Annotate a proteome
+doc: Predicts GO terms, and ends in a summary, a report and a table for enrichment tools.
+license: MIT
+release: 0.1.0
+creator:
+- class: Organization
+  name: The esgpfp developers
+inputs:
+  Proteins:
+    type: data
+    format:
+    - fasta
+    - fasta.gz
+    doc: FASTA, with a different id for each protein.
+    position:
+      left: 0
+      top: 0
+  Reference:
+    type: data
+    format:
+    - directory
+    doc: From 'esgpfp build'.
+    position:
+      left: 0
+      top: 150
+  Organism:
+    type: string
+    doc: 'Optional: an NCBI taxon id, or a name such as Bacteria.'
+    optional: true
+    position:
+      left: 0
+      top: 300
+outputs:
+  Summary:
+    outputSource: Predict/summary
+  Predictions:
+    outputSource: Predict/predictions
+  Report:
+    outputSource: Draw the report/report
+  Terms for enrichment:
+    outputSource: Export/exported
+steps:
+  Predict:
+    tool_id: esgpfp_predict
+    tool_version: 0.1.0+galaxy0
+    doc: Search and score.
+    position:
+      left: 300
+      top: 40
+    in:
+      queries: Proteins
+      reference|folder: Reference
+      taxon: Organism
+    state:
+      reference:
+        source: history
+      scoring:
+        method: best
+      limits:
+        min_score: 0.01
+        top_k: null
+        ignore_better_than: 0.0
+      search:
+        exclude_self: false
+        sensitivity: default
+        levels: 2
+        hits_per_level: 50
+        max_hits: 100
+    out:
+      summary:
+        rename: Summary
+      predictions:
+        rename: Predictions
+      hits:
+        rename: Hits
+  Draw the report:
+    tool_id: esgpfp_report
+    tool_version: 0.1.0+galaxy0
+    doc: Coverage, main functions and methods.
+    position:
+      left: 660.0
+      top: 0
+    in:
+      predictions: Predict/predictions
+      hits: Predict/hits
+      reference|folder: Reference
+    state:
+      reference:
+        source: history
+      proteins: null
+      advanced:
+        slim: null
+        fam: null
+        queries: null
+    out:
+      report:
+        rename: Report
+  Export:
+    tool_id: esgpfp_export
+    tool_version: 0.1.0+galaxy0
+    doc: Confident terms with their ancestors.
+    position:
+      left: 660.0
+      top: 380
+    in:
+      predictions: Predict/predictions
+      reference|folder: Reference
+    state:
+      reference:
+        source: history
+      target:
+        format: pairs
+        confidence: medium
+        genes: null
+    out:
+      exported:
+        rename: Terms for enrichment

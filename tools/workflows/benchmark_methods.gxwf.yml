@@ -1,0 +1,248 @@
+class: GalaxyWorkflow
+label: From annotations to a comparison of methods
+doc: Holds out some annotated proteins, builds a reference from the rest, and measures ESG, PFP and Top PSI-BLAST on them.
+license: MIT
+release: 0.1.0
+creator:
+- class: Organization
+  name: The esgpfp developers
+inputs:
+  Sequences:
+    type: data
+    format:
+    - fasta
+    - fasta.gz
+    doc: Protein FASTA.
+    position:
+      left: 0
+      top: 200
+  Annotations:
+    type: data
+    format:
+    - tabular
+    - tabular.gz
+    - txt
+    doc: GAF, or a table of protein and GO term.
+    position:
+      left: 0
+      top: 340
+  Ontology:
+    type: data
+    format:
+    - obo
+    doc: go-basic.obo.
+    position:
+      left: 0
+      top: 800
+  Targets for each species:
+    type: int
+    default: 200
+    doc: How many proteins to hold out.
+    position:
+      left: 0
+      top: 480
+outputs:
+  Metrics:
+    outputSource: Evaluate/summary
+  Curves:
+    outputSource: Evaluate/plot
+  Paired tests:
+    outputSource: Evaluate/comparisons
+steps:
+  Hold out:
+    tool_id: esgpfp_benchmark
+    tool_version: 0.1.0+galaxy0
+    doc: Targets and their identical copies leave the reference.
+    position:
+      left: 300
+      top: 200
+    in:
+      sequences: Sequences
+      annotations: Annotations
+      ontology: Ontology
+      design|per_species: Targets for each species
+    state:
+      design:
+        kind: holdout
+        require_hit: false
+        max_identity: null
+        seed: 1
+      advanced:
+        evidence: usual
+        species: null
+  Build:
+    tool_id: esgpfp_build
+    tool_version: 0.1.0+galaxy0
+    doc: From what is left.
+    position:
+      left: 600
+      top: 560
+    in:
+      sequences: Hold out/reference_sequences
+      annotations: Hold out/reference_annotations
+      ontology: Ontology
+    state:
+      taxonomy: null
+      neighbors: false
+      train: false
+      advanced:
+        engine: mmseqs
+        evidence: all
+        keep_unannotated: false
+        train_size: null
+        labels: auto
+  Search:
+    tool_id: esgpfp_search
+    tool_version: 0.1.0+galaxy0
+    doc: Once, for all three methods.
+    position:
+      left: 900
+      top: 200
+    in:
+      queries: Hold out/targets
+      reference|folder: Build/output
+    state:
+      reference:
+        source: history
+      search:
+        exclude_self: false
+        sensitivity: default
+        levels: 2
+        hits_per_level: 50
+        max_hits: 100
+  Score by ESG:
+    tool_id: esgpfp_score
+    tool_version: 0.1.0+galaxy0
+    doc: ESG with its default settings.
+    position:
+      left: 1200
+      top: 0
+    in:
+      hits: Search/hits
+      reference|folder: Build/output
+    state:
+      reference:
+        source: history
+      scoring:
+        method: esg
+        fam: null
+        options:
+          propagate: false
+          stage_weight: 0.5
+          fam_threshold: 0.7
+          max_evalue: 1000.0
+      taxon: null
+      limits:
+        min_score: 0.01
+        top_k: null
+        ignore_better_than: 0.0
+      imported:
+        queries: null
+    out:
+      predictions:
+        rename: ESG
+      summary:
+        rename: ESG summary
+  Score by PFP:
+    tool_id: esgpfp_score
+    tool_version: 0.1.0+galaxy0
+    doc: PFP with its default settings.
+    position:
+      left: 1200
+      top: 330
+    in:
+      hits: Search/hits
+      reference|folder: Build/output
+    state:
+      reference:
+        source: history
+      scoring:
+        method: pfp
+        fam: null
+        options:
+          no_fam: false
+          parent_transfer: false
+          max_evalue: 100.0
+      taxon: null
+      limits:
+        min_score: 0.01
+        top_k: null
+        ignore_better_than: 0.0
+      imported:
+        queries: null
+    out:
+      predictions:
+        rename: PFP
+      summary:
+        rename: PFP summary
+  Score by Top PSI-BLAST:
+    tool_id: esgpfp_score
+    tool_version: 0.1.0+galaxy0
+    doc: Top PSI-BLAST with its default settings.
+    position:
+      left: 1200
+      top: 660
+    in:
+      hits: Search/hits
+      reference|folder: Build/output
+    state:
+      reference:
+        source: history
+      scoring:
+        method: top
+        options:
+          max_evalue: 0.01
+      taxon: null
+      limits:
+        min_score: 0.01
+        top_k: null
+        ignore_better_than: 0.0
+      imported:
+        queries: null
+    out:
+      predictions:
+        rename: Top PSI-BLAST
+      summary:
+        rename: Top PSI-BLAST summary
+  Evaluate:
+    tool_id: esgpfp_evaluate
+    tool_version: 0.1.0+galaxy0
+    doc: CAFA's and the papers' measures, with intervals.
+    position:
+      left: 1530.0
+      top: 260
+    in:
+      predictions:
+        source:
+        - Score by ESG/predictions
+        - Score by PFP/predictions
+        - Score by Top PSI-BLAST/predictions
+      truth: Hold out/truth
+      reference|folder: Build/output
+    state:
+      reference:
+        source: history
+      preset: cafa2
+      rules:
+        evidence: all
+        mode: full
+        cutoff: 0.35
+        ia: null
+        annotations: null
+        known: null
+      extras:
+        bootstrap: 1000
+        groups: null
+        per_protein: false
+        by_depth: false
+        write_ia: false
+        domains: null
+        pfam2go: null
+        plot_format: pdf
+    out:
+      summary:
+        rename: Metrics
+      plot:
+        rename: Curves
+      comparisons:
+        rename: Paired tests

@@ -1,0 +1,20 @@
+- doc: Make a CAFA submission
+  job:
+    Targets:
+      class: File
+      path: ../../test-data/cafa_targets.fasta
+      filetype: fasta
+    Reference:
+      class: Directory
+      path: ../../test-data/reference
+      filetype: directory
+    Team: Lab
+  outputs:
+    Submission:
+      asserts:
+      - that: has_archive_member
+        path: Lab_1_9606_go.txt
+    Verdict:
+      asserts:
+      - that: has_text
+        text: The submission is valid.

@@ -1,0 +1,104 @@
+class: GalaxyWorkflow
+label: Make a CAFA submission
+doc: Predicts the organisers' targets, writes the zip to submit, and checks it against the rules.
+license: MIT
+release: 0.1.0
+creator:
+- class: Organization
+  name: The esgpfp developers
+inputs:
+  Targets:
+    type: data
+    format:
+    - fasta
+    - fasta.gz
+    doc: FASTA, with a different id for each protein.
+    position:
+      left: 0
+      top: 0
+  Reference:
+    type: data
+    format:
+    - directory
+    doc: From 'esgpfp build'.
+    position:
+      left: 0
+      top: 150
+  Team:
+    type: string
+    doc: One word of letters and digits.
+    default: esgpfp
+    position:
+      left: 0
+      top: 380
+outputs:
+  Submission:
+    outputSource: Export/exported
+  Verdict:
+    outputSource: Validate/verdict
+steps:
+  Predict:
+    tool_id: esgpfp_predict
+    tool_version: 0.1.0+galaxy0
+    doc: With the best method that the reference offers.
+    position:
+      left: 300
+      top: 0
+    in:
+      queries: Targets
+      reference|folder: Reference
+    state:
+      reference:
+        source: history
+      scoring:
+        method: best
+      taxon: null
+      limits:
+        min_score: 0.01
+        top_k: null
+        ignore_better_than: 0.0
+      search:
+        exclude_self: false
+        sensitivity: default
+        levels: 2
+        hits_per_level: 50
+        max_hits: 100
+    out:
+      predictions:
+        rename: Predictions
+  Export:
+    tool_id: esgpfp_export
+    tool_version: 0.1.0+galaxy0
+    doc: One file for each taxon, zipped.
+    position:
+      left: 600
+      top: 150
+    in:
+      predictions: Predict/predictions
+      reference|folder: Reference
+      target|author: Team
+    state:
+      reference:
+        source: history
+      target:
+        format: cafa
+        model: 1
+        zip: true
+        taxa: null
+    out:
+      exported:
+        rename: Submission
+  Validate:
+    tool_id: esgpfp_validate
+    tool_version: 0.1.0+galaxy0
+    doc: Fails if a rule is broken.
+    position:
+      left: 900
+      top: 200
+    in:
+      submission: Export/exported
+    state:
+      ontology: null
+    out:
+      verdict:
+        rename: Verdict

@@ -1,0 +1,27 @@
+- doc: Compare ESG, PFP and Top PSI-BLAST
+  job:
+    Proteins:
+      class: File
+      path: ../../test-data/queries.fasta
+      filetype: fasta
+    Reference:
+      class: Directory
+      path: ../../test-data/reference
+      filetype: directory
+    Truth:
+      class: File
+      path: ../../test-data/truth.tsv
+      filetype: tabular
+  outputs:
+    Metrics:
+      asserts:
+      - that: has_text_matching
+        expression: ESG\tall\tfmax\t(1|0\.[4-9])
+      - that: has_text_matching
+        expression: PFP\tall\tfmax\t(1|0\.[4-9])
+      - that: has_text_matching
+        expression: Top PSI-BLAST\tall\tfmax\t(1|0\.[4-9])
+    Paired tests:
+      asserts:
+      - that: has_text_matching
+        expression: ESG\tPFP\tall\tfmax

@@ -1,0 +1,83 @@
+class: GalaxyWorkflow
+label: Store neighbors in parallel
+doc: Searches a reference against itself in parts, and makes a new reference that holds the result.
+license: MIT
+release: 0.1.0
+creator:
+- class: Organization
+  name: The esgpfp developers
+inputs:
+  Reference:
+    type: data
+    format:
+    - directory
+    doc: From 'esgpfp build'.
+    position:
+      left: 0
+      top: 230
+  Parts:
+    type: int
+    default: 8
+    doc: How many jobs.
+    position:
+      left: 0
+      top: 0
+outputs:
+  Reference with neighbors:
+    outputSource: Join/output
+  Description:
+    outputSource: Join/description
+steps:
+  Split:
+    tool_id: esgpfp_split
+    tool_version: 0.1.0+galaxy0
+    doc: The reference's distinct sequences.
+    position:
+      left: 300
+      top: 0
+    in:
+      what|reference|folder: Reference
+      parts: Parts
+    state:
+      what:
+        kind: reference
+        reference:
+          source: history
+  Find neighbors:
+    tool_id: esgpfp_neighbors
+    tool_version: 0.1.0+galaxy0
+    doc: One job for each part.
+    position:
+      left: 600
+      top: 120
+    in:
+      part: Split/pieces
+      reference|folder: Reference
+    state:
+      reference:
+        source: history
+  Join:
+    tool_id: esgpfp_rebuild
+    tool_version: 0.1.0+galaxy0
+    doc: A trained reference stays trained.
+    position:
+      left: 900
+      top: 240
+    in:
+      reference|folder: Reference
+      shards: Find neighbors/shard
+    state:
+      reference:
+        source: history
+      taxonomy: null
+      neighbors: false
+      train: false
+      advanced:
+        engine: same
+        train_size: null
+        labels: auto
+    out:
+      output:
+        rename: Reference with neighbors
+      description:
+        rename: Description
