@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, rank_in_run, rowwise_product
+from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, rank_in_run, rowwise_product, with_values
 from esgpfp.hits import MAX_EVALUE, SIGNIFICANT_EVALUE, Hits, whole_identity
 from esgpfp.methods import organism, pfp
 from esgpfp.methods.background import Background
@@ -65,6 +65,7 @@ class Features:
             "depth": self.ontology.depth,
             "annotated": np.log1p(reference.proteins_under()).round(1),
         }
+        self.sharp_association = with_values(background.association, background.association.data.astype(float) ** 6)
         self.common = prior >= MIN_PRIOR
         self.regressed_column = np.full(len(prior), -1)
         self.regressed_column[background.regressed_terms] = np.arange(len(background.regressed_terms))
@@ -116,10 +117,21 @@ class Features:
                     features[f"{source}_{name}_share"] = divide(own, total)
                 if name in ("closest", "strongest", "count", "pfp"):
                     features |= {f"{source}_{name}": own, f"{source}_{name}_total": total}
+        for source, terms in (("any", evidence.direct), ("tested", evidence.experimental)):
+            nearest = shares(weights["sharp"].to_numpy() * weights["count"].to_numpy() * voting[source].any(axis=1))
+            mean, best = self._associations(nearest @ terms)
+            features[f"{source}_mean_association"] = at_candidates(mean)
+            features[f"{source}_best_association"] = at_candidates(best) ** (1 / 6)
         features |= self._about_query(hits, query, term)
         return Candidates(
             query, term, {name: values.astype(np.float32) for name, values in features.items()}, carried["any"]
         )
+
+    def _associations(self, profile: Matrix) -> tuple[Matrix, Matrix]:
+        """Over the terms of a query's nearest hits: the mean association with each label, and a sum of sixth powers."""
+        profile = keep_entries(profile, profile.data > 0.05).sorted_indices()
+        mean = with_values(profile, profile.data / profile.sum(axis=1)[entry_rows(profile)])
+        return mean @ self.background.association, profile.power(3) @ self.sharp_association
 
     def _candidates(self, sources: list[tuple[Matrix, float]]) -> tuple[Array, Array]:
         chosen = np.tile(self.common, (sources[0][0].shape[0], 1))

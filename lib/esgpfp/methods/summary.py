@@ -48,7 +48,7 @@ def summarize(hits: Hits, predictions: pd.DataFrame, reference: Reference) -> pd
         ids[query].append(go_id)
 
     status = statuses(hits, rows["query"])
-    high = set(predictions["query"][predictions["confidence"] == "high"].unique())
+    high = set(rows["query"][rows["confidence"] == "high"])
     best = first(hits.rows, 1).set_index("query")
     best = best.assign(best_hit=to_numpy(reference.proteins.take(best["subject"].to_numpy())))
     table = best[["best_hit", "evalue", "identity"]].reindex(range(len(hits)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, divide, matrix, pattern
+from esgpfp.arrays import Array, Matrix, divide, matrix
 from esgpfp.errors import UsageError
 from esgpfp.hits import SIGNIFICANT_EVALUE, Hits, whole_identity
 from esgpfp.reference import Reference
@@ -15,10 +15,8 @@ from esgpfp.settings import ScoreSettings
 SHARPNESS = 8
 # A query is of a kind if this share of the say belongs to hits known to be of it.
 PLACED_SHARE = 0.8
-# A more distant best hit often comes from another domain of life, so it says little on its own...
+# A more distant best hit often comes from another domain of life, so it places nothing.
 TELLING_IDENTITY = 0.6
-# ...but a kind is ruled out too if a family of this size has next to no member that could be of it.
-FAMILY_SIZE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +60,7 @@ class TaxonFilter:
         alien_terms = (reference.annotations.terms[subject] @ kinds.absent.T).toarray()
         outside = ~inside & (alien_terms | (taxon > 0)[:, None])
         close = (whole_identity(rows) >= TELLING_IDENTITY)[:, None]
-        family = pattern(shares).astype(int)
-        sizes = np.diff(family.indptr)[:, None]
-        foreign_family = (sizes >= FAMILY_SIZE) & (family @ outside >= PLACED_SHARE * sizes)
-        return shares @ (inside & close) >= PLACED_SHARE, (shares @ (outside & close) > 0.5) | foreign_family
+        return shares @ (inside & close) >= PLACED_SHARE, shares @ (outside & close) > 0.5
 
 
 def choose_filter(reference: Reference, settings: ScoreSettings) -> TaxonFilter | None:
@@ -74,7 +69,8 @@ def choose_filter(reference: Reference, settings: ScoreSettings) -> TaxonFilter 
         return None
     kinds = reference.kinds
     if taxon.lower() == "auto":
-        return TaxonFilter(reference, "auto") if kinds.names else None
+        note = "Judging the organism from each protein's hits; with --taxon, more of its own terms can be confident"
+        return TaxonFilter(reference, "auto", note=note) if kinds.names else None
 
     taxonomy = reference.taxonomy
     lineages = {tuple(taxonomy.kinds_above(node)) for node in taxonomy.find(taxon)} - {()}

@@ -76,7 +76,7 @@ def _terms_page(page: Page, case: Case, leaves: list[Array], ontology: Ontology)
         return page
     page.write(
         "The leading terms and some of their ancestors, general at the left. "
-        "A heavy outline is a confident term; a dotted one has no score of its own.",
+        "A heavy outline is a confident term; a dotted one has no score.",
         size=7.5,
         color=GREY,
     )
@@ -157,11 +157,13 @@ def _along_sequence(page: Page, case: Case, terms: Array, reference: Reference) 
     length = int(max(hits["query_length"].max(), hits["query_end"].max()))
     page.heading(
         "Along the sequence",
-        "Above: the best hit of each distinct stretch, with its identity and E-value; grey is not significant. "
+        "Above: the best hit of each stretch and a spread of others, with identity and E-value; "
+"grey is not significant. "
         "Below: of the hits that cover each place, the share that carry the term.",
     )
     stretch = (hits[["query_start", "query_end"]] * 8 / length).round()
-    shown = hits.iloc[np.argsort(stretch.duplicated().to_numpy(), kind="stable")[:HITS_SHOWN]].sort_index()
+    spread = np.linspace(0, len(hits) - 1, HITS_SHOWN).astype(int)
+    shown = hits.iloc[np.sort(pd.unique(np.append(np.flatnonzero(~stretch.duplicated()), spread))[:HITS_SHOWN])]
     axes = page.axes(0.115 * len(shown), left=LABEL_WIDTH, right=0.15, below=0.1 if len(terms) else 0.45)
     colors = np.where(shown["evalue"] <= SIGNIFICANT_EVALUE, "#2171b5", "#bdbdbd")
     axes.barh(

@@ -62,13 +62,13 @@ def proteome_pages(proteome: Proteome, reference: Reference, facts: Mapping[str,
 def _coverage(page: Page, proteome: Proteome, ontology: Ontology) -> None:
     page.heading(
         "Coverage",
-        "Proteins by their best term. "
+        "Proteins by the surest of their most specific confident terms. "
         "A term is confident if its score passes the method's cut-off and a significant hit supports it.",
     )
     total = len(proteome.statuses)
     confident, high = (
         np.append(present.sum(axis=0), present.any(axis=1).sum())
-        for present in map(ontology.aspects_of, (proteome.confident, proteome.high))
+        for present in map(ontology.aspects_of, (proteome.confident, ontology.most_specific(proteome.confident).multiply(proteome.high)))
     )
     axes, labels = page.axes(1.5, left=1.3, right=0.2, below=0.7), [*ASPECT_TITLES.values(), "Any aspect"]
     left = np.zeros(len(labels))

@@ -30,7 +30,7 @@ _EVIDENCE = {
     "any_bits_share": "vote of all significant hits",
     "any_esg_share": "one-level ESG, with ancestors",
     "any_closest": "identity of the closest hit with the term",
-    "association": "association with the hits' terms",
+    "any_best_association": "strongest association with a term of the nearest hits",
     "by_sequence": "estimate from the sequence's composition",
     "by_species": "frequency in the species that it is most like",
     "prior": "frequency in the reference",
