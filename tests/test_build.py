@@ -171,6 +171,7 @@ CYCLE = obo_text(TOY_TERMS | {2: ("F", "catalysis", [1, 3])})
         ("sequences", fasta_text({"sp|A|X": "MKV", "A": "MKL"}), "line 3: 'A' has the accession of line 1"),
         ("sequences", flat_file()[:-20], "no closing '//'"),
         ("annotations", fasta_text(SEQUENCES), "looks like a FASTA file"),
+        ("annotations", "protein\tterm\n", "no annotation is left"),
         ("annotations", "<html>Not found</html>", "a web page"),
         ("annotations", pairs_text({"gene1": [3]}), "named like 'A', 'B', 'C', annotations like 'gene1'"),
         ("annotations", pairs_text({"A": [3, *range(100, 130)]}), "lacks the terms of 30 of 31 rows"),

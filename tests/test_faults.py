@@ -198,3 +198,21 @@ def test_a_missing_engine(cli, indexed, tmp_path, monkeypatch):
 )
 def test_bad_usage(cli, toy, option):
     assert option[0] in cli.fails("predict", "q", "-r", toy, "-o", "out", *option, status=2)
+
+
+def test_an_evaluation_spares_other_files_in_its_folder(cli, toy):
+    truth = "--truth", toy.parent / "annotations.tsv", "-r", toy
+    cli("predict", toy.parent / "seqs.fasta", "-r", toy, "-o", "out")
+    assert "summary.tsv is not a result of this" in cli.fails(
+        "evaluate", "out/predictions.tsv", *truth, "-o", "out", status=2
+    )
+    write("proteins.tsv", "mine")
+    cli("evaluate", "out/predictions.tsv", *truth, "-o", ".")
+    assert Path("proteins.tsv").read_text() == "mine"
+
+
+def test_an_option_of_another_method_is_pointed_out(cli, trained):
+    messages = cli(
+        "score", DATA / "stored/hits.tsv", "-r", trained, "-o", "out", "--propagate", "--stage-weight", 1
+    ).err
+    assert "The method blend does not use --propagate, --stage-weight" in messages

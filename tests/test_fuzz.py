@@ -115,3 +115,10 @@ def test_no_crash(toy, name, edits):
         message = str(error)
     assert "\n" not in message
     assert not list(Path().glob(".esgpfp-partial-*"))
+
+
+@pytest.mark.parametrize("weight", ["1e999", "1e300"])
+def test_finding_a_weight_that_overflows(toy, weight):
+    write("input", f"{go(3)}\t{weight}\n")
+    with pytest.raises(api.InputError, match="line 1: the weight"):
+        evaluate_with("ia")(toy)

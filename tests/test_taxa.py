@@ -86,7 +86,11 @@ def test_the_taxon_is_inferred_from_each_querys_own_hits(cli, references, name):
         "unclear": [("h0", 1e-10, 60, 0.25)],
     }
     cli(*command(references, "auto", hits, name))
-    assert set(scores("out.tsv", "bacterial")) == {KINASE, WALL}
-    assert set(scores("out.tsv", "human")) == {KINASE, NUCLEUS}
-    unclear = table("out.tsv").query("protein == 'unclear'").set_index("name")["confidence"]
-    assert unclear.to_dict() == {"kinase": "high", "nucleus": "low"}
+    found = {
+        protein: dict(zip(own["name"], own["confidence"], strict=True))
+        for protein, own in table("out.tsv").groupby("protein")
+    }
+    # With no lineage a hit places nothing, and a foreign term stays with low confidence.
+    assert found["bacterial"] == {"kinase": "high", "wall": "medium"} | ({"nucleus": "low"} if name == "plain" else {})
+    assert found["human"] == {"kinase": "high", "nucleus": "medium"} | ({"wall": "low"} if name == "plain" else {})
+    assert found["unclear"] == {"kinase": "high", "nucleus": "low"}

@@ -102,9 +102,18 @@ OTHER_EVIDENCE = "with another evidence code"
 
 
 def usable_rows(
-    rows: pd.DataFrame, ontology: Ontology, evidence: str, ledger: Ledger, proteins: pa.Array | None = None
+    blocks: Iterable[pd.DataFrame], ontology: Ontology, ledger: Ledger, evidence: str, proteins: pa.Array | None
 ) -> pd.DataFrame:
     """The rows that count as annotations: of `proteins` if given, and with terms as numbers."""
+    kept = [_usable(block, ontology, ledger, evidence, proteins) for block in blocks]
+    rows = pd.concat(kept, ignore_index=True) if kept else pd.DataFrame({"protein": []})
+    ledger.require_enough(rows, ontology, proteins)
+    return rows
+
+
+def _usable(
+    rows: pd.DataFrame, ontology: Ontology, ledger: Ledger, evidence: str, proteins: pa.Array | None
+) -> pd.DataFrame:
     ledger.rows += len(rows)
     rows = rows.assign(protein=pd.array(accessions(rows["protein"]), dtype="str"))
     if proteins is not None:
@@ -133,16 +142,11 @@ def collect(
     proteins: pa.Array | None = None,
 ) -> Annotations:
     """Gather blocks of annotation rows: for `proteins`, or else for all that the rows name, by id."""
-    usable = (usable_rows(block, ontology, evidence, ledger, proteins) for block in blocks)
-    slim = [
-        rows[["protein", "term", "taxon"]].assign(experimental=has_evidence(rows, "experimental")) for rows in usable
-    ]
-    rows = pd.concat(slim, ignore_index=True) if slim else pd.DataFrame({"protein": []})
-    ledger.require_enough(rows, ontology, proteins)
+    rows = usable_rows(blocks, ontology, ledger, evidence, proteins)
     if proteins is None:
         proteins = pc.unique(strings(rows["protein"])).sort()
     protein, term = positions(rows["protein"], proteins), rows["term"].to_numpy()
-    tested = rows["experimental"].to_numpy()
+    tested = has_evidence(rows, "experimental")
     taxon = np.zeros(len(proteins), np.int32)
     np.maximum.at(taxon, protein, rows["taxon"].to_numpy(np.int32))
     shape = len(proteins), len(ontology)

@@ -1,6 +1,6 @@
 """Which terms do not occur in which kind of organism, learned from the reference.
 
-A kind is a domain or a kingdom. Where no lineage is known, a species stands as a kind of its own.
+A kind is a domain or a kingdom. Where no lineage is known, the largest species stand as kinds of their own.
 """
 
 from collections import defaultdict
@@ -19,6 +19,7 @@ from esgpfp.taxonomy import Taxonomy
 MIN_EXPECTED = 7
 # ...and it has at most this share of them, which allows for stray annotations.
 MAX_OBSERVED_SHARE = 0.02
+MAX_SPECIES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,13 @@ class Kinds:
         represented = unplaced * placed.shape[0] <= overall * (len(annotations.taxon) - placed.shape[0])
         sizes = dict(zip(*np.unique(annotations.taxon, return_counts=True), strict=True))
         # A kind with a few proteins can show no absence.
-        groups = {kind: own for kind, own in groups.items() if sum(sizes[taxon] for taxon in own) >= 10 * MIN_EXPECTED}
+        size = {kind: sum(sizes[taxon] for taxon in own) for kind, own in groups.items()}
+        lesser_species = set(
+            sorted((kind for kind in groups if kind[0] < 0), key=lambda kind: -size[kind])[MAX_SPECIES:]
+        )
+        groups = {
+            kind: own for kind, own in groups.items() if size[kind] >= 10 * MIN_EXPECTED and kind not in lesser_species
+        }
         absent = np.zeros((len(groups), len(ontology)), bool)
         for row, own in enumerate(groups.values()):
             inside = annotations.terms[np.flatnonzero(np.isin(annotations.taxon, own))]

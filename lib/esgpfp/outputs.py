@@ -1,8 +1,9 @@
 """Outputs appear whole or not at all: each is written under a hidden name, then renamed."""
 
+import re
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,27 +30,28 @@ def new_file(path: FilePath, inputs: Inputs) -> Iterator[Path]:
 
 
 @contextmanager
-def new_files(folder: FilePath, names: Iterable[str], inputs: Inputs) -> Iterator[Path]:
+def new_files(folder: FilePath, kinds: Mapping[str, str], inputs: Inputs) -> Iterator[Path]:
     """Give a folder to write in, whose files move to `folder` if the block succeeds.
 
-    `names` are the files that the step owns: one that this run does not write is removed, so that
-    results of two runs never mix. Other files in the folder are left alone.
+    `kinds` names the files that the step may write, with the kind of table in each. An earlier run's table that
+    this run does not write is removed, so that results never mix. Other files in the folder are left alone.
     """
     target = Path(folder).resolve()
     if target.exists() and not target.is_dir():
         raise UsageError(f"{folder} is a file; give -o a folder name")
-    owned, inputs = [target / name for name in names], list(inputs)
+    owned, inputs = [target / name for name in kinds], list(inputs)
     for path in owned:
         _protect(inputs, path)
-        if path.is_dir():
-            raise UsageError(f"{path} is a folder and is in the way; give -o another name")
+        if path.is_dir() or _table_kind(path) not in (None, kinds[path.name]):
+            raise UsageError(f"{path} is not a result of this command, and is in the way; give -o another folder")
     with _staging(target / "results" if target.exists() else target) as staging:
         yield staging
         if not target.exists():
             staging.rename(target)
             return
         for path in owned:
-            path.unlink(missing_ok=True)
+            if _table_kind(path):
+                path.unlink()
         for path in staging.iterdir():
             path.replace(target / path.name)
 
@@ -64,6 +66,14 @@ def new_folder(folder: FilePath, inputs: Inputs) -> Iterator[Path]:
     with _staging(target) as staging:
         yield staging
         staging.replace(target)
+
+
+def _table_kind(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        heading = re.match(rb"# esgpfp \S+\n# format: ([\w-]+)", file.read(200))
+    return heading[1].decode() if heading else None
 
 
 def _protect(inputs: Inputs, output: Path) -> None:

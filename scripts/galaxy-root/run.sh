@@ -2,6 +2,6 @@
 # planemo starts Galaxy through this file, as it would in a checkout.
 set -e
 python "$(dirname "$0")/configure.py"
-export GALAXY_CONFIG_OVERRIDE_INTERACTIVETOOLS_ENABLE=false
-unset GALAXY_CONFIG_OVERRIDE_TOOL_DEPENDENCY_DIR GALAXY_CONFIG_OVERRIDE_DEPENDENCY_RESOLVERS_CONFIG_FILE
+# planemo repeats its settings in the environment, where they would win over the file.
+for name in $(env | sed -n 's/^\(GALAXY_CONFIG_OVERRIDE_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done
 exec galaxy -c "$GALAXY_CONFIG_FILE"

@@ -4,9 +4,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from playwright.sync_api import Page, expect, sync_playwright
-
 from galaxy_client import PROJECT, connect
+from playwright.sync_api import Page, expect, sync_playwright
 
 BROWSER_OPTIONS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE = 180_000
@@ -57,7 +56,13 @@ def main(url: str, pictures: Path) -> None:
             run_tool(page, url, "esgpfp_predict", pictures / "form.png", {})
             display(page, ": summary", pictures / "summary.png", "RNA binding")
             display(page, ": predictions", pictures / "predictions.png", "GO:0003723")
-            run_tool(page, url, "esgpfp_report", pictures / "report_form.png", {"predictions": ": predictions", "hits": ": hits"})
+            run_tool(
+                page,
+                url,
+                "esgpfp_report",
+                pictures / "report_form.png",
+                {"predictions": ": predictions", "hits": ": hits"},
+            )
             display(page, "esgpfp report", pictures / "report.png")
             for workflow in connect(url).workflows.get_workflows():
                 page.goto(f"{url}/workflows/edit?id={workflow['id']}")

@@ -67,8 +67,10 @@ class Cells:
         text = pc.replace_substring(self.text(column), ",", ".")
         valid = pc.match_substring_regex(text, NUMBER)
         allowed = pc.or_(valid, pc.equal(text, "")) if optional else valid
-        self.require(allowed, f"the {what} {{}} is not a number; correct or remove the row", self.raw(column))
-        return to_numpy(pc.if_else(valid, text, None).cast(pa.float64()))
+        values = to_numpy(pc.if_else(valid, text, None).cast(pa.float64()))
+        message = f"the {what} {{}} is not a number; correct or remove the row"
+        self.require(to_numpy(allowed) & ~np.isinf(values), message, self.raw(column))
+        return values
 
 
 def split_line(line: str, delimiter: str) -> list[str]:

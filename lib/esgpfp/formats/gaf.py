@@ -39,7 +39,7 @@ _GO_CODES = {f"ECO:{number:07}": code for code, numbers in _ECO_CLASSES.items() 
 def go_codes(evidence: pa.Array) -> pa.Array:
     """Evidence in capitals, without a source after a colon, and with ECO classes as GO codes."""
     coded = evidence.dictionary_encode()
-    texts = (text.upper() for text in coded.dictionary.to_pylist())
+    texts = (text.upper().rstrip(".") for text in coded.dictionary.to_pylist())
     codes = [_GO_CODES.get(text, text) if text.startswith("ECO:") else text.split(":")[0] for text in texts]
     return strings(codes).take(coded.indices)
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from esgpfp.arrays import Array, to_numpy
+from esgpfp.arrays import Array, positions, to_numpy
 from esgpfp.errors import InputError, examples
 from esgpfp.formats.cells import WHITESPACE, Cells, content
 from esgpfp.formats.table import joined, open_output
@@ -57,13 +58,16 @@ def values_for(proteins: Array, path: FilePath, what: str) -> pd.Series:
 
 def read_ia(path: FilePath, ontology: Ontology) -> Array:
     """Each term's information accretion. A term that the file lacks weighs 0."""
-    weights = np.full(len(ontology), np.nan)
+    weights, others = np.full(len(ontology), np.nan), 0
     for cells in _cells(path, "a table of GO term and information accretion"):
-        cells = cells.where(np.array([bool(GO_ID.fullmatch(text)) for text in cells.text(0).to_pylist()], bool))
-        ids, values = cells.text(0), cells.numbers(1, "weight")
-        cells.require(values > -1e-6, "the weight is negative; give information accretion, which is 0 or more")
-        own = pd.Index(to_numpy(ontology.ids)).get_indexer(np.char.upper(to_numpy(ids).astype(str)))
-        weights[own[own >= 0]] = np.maximum(values[own >= 0], 0)
+        terms = positions(pc.ascii_upper(cells.text(0)), ontology.ids)
+        others += int((terms < 0).sum())
+        cells = cells.where(terms >= 0)
+        values = cells.numbers(1, "weight")
+        cells.require((values > -1e-6) & (values < 1e6), "the weight is out of range; give information accretion")
+        weights[terms[terms >= 0]] = np.maximum(values, 0)
+    if others:
+        log.info(f"{path}: left out {count(others, 'row')} that name no current term")
     missing = np.isnan(weights)
     if missing.all():
         raise InputError("has no term of this ontology; give a table of GO term and information accretion", path)

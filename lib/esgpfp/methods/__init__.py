@@ -8,3 +8,4 @@ from esgpfp.methods.pfp import Pfp
 from esgpfp.methods.top_hit import TopHit
 
 METHODS: dict[str, type[Method]] = {"blend": Blend, "esg": Esg, "pfp": Pfp, "top": TopHit, "vote": Vote, "naive": Naive}
+METHOD_OPTIONS = frozenset().union(*(method.options for method in METHODS.values()))

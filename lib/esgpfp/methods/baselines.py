@@ -30,6 +30,8 @@ class _Baseline(Method):
 class Naive(_Baseline):
     """Every query gets each term at its frequency among the proteins annotated in that aspect."""
 
+    options = frozenset({"experimental_only"})
+
     def __init__(self, setup: Setup):
         super().__init__(setup)
         annotated = self.ontology.aspects_of(self.annotations).sum(axis=0)
@@ -49,6 +51,8 @@ class Naive(_Baseline):
 
 class Vote(_Baseline):
     """The share of hit weight that carries a term or one of its descendants."""
+
+    options = frozenset({"use_hits", "max_evalue", "vote_weight", "experimental_only"})
 
     def facts(self) -> dict[str, object]:
         return {

@@ -22,6 +22,10 @@ def hit_weights(rows: pd.DataFrame, max_evalue: float) -> Array:
 
 
 class Esg(Method):
+    options = frozenset(
+        {"use_levels", "use_hits", "max_evalue", "stage_weight", "propagate", "fam", "no_fam", "fam_threshold"}
+    )
+
     def __init__(self, setup: Setup):
         super().__init__(setup)
         settings, searched = setup.settings, setup.search.settings

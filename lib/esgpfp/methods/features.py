@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, rank_in_run, rowwise_product, with_values
+from esgpfp.arrays import (
+    Array,
+    Matrix,
+    divide,
+    entry_rows,
+    keep_entries,
+    matrix,
+    rank_in_run,
+    rowwise_product,
+    with_values,
+)
 from esgpfp.hits import MAX_EVALUE, SIGNIFICANT_EVALUE, Hits, whole_identity
 from esgpfp.methods import organism, pfp
 from esgpfp.methods.background import Background

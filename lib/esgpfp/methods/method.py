@@ -76,6 +76,7 @@ class Scored:
 
 
 class Method(ABC):
+    options: ClassVar[frozenset[str]] = frozenset()  # the fields of ScoreSettings that only some methods read
     columns: ClassVar[tuple[str, ...]] = ()  # its own output columns
     cutoffs: Array = np.array([[0.35, 0.7]] * 3)  # by aspect: the lowest medium and the lowest high score
     note: str | None = None  # something that the user should be told

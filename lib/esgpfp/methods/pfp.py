@@ -26,6 +26,7 @@ def default_fam(fam: Matrix) -> Matrix:
 
 
 class Pfp(Method):
+    options = frozenset({"use_hits", "max_evalue", "fam", "no_fam", "parent_transfer"})
     columns = ("raw_score", "p_value")
 
     def __init__(self, setup: Setup):

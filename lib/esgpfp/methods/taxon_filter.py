@@ -1,6 +1,7 @@
 """Terms that the query's kind of organism does not have: no nucleus for a bacterium."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ SHARPNESS = 8
 PLACED_SHARE = 0.8
 # A more distant best hit often comes from another domain of life, so it places nothing.
 TELLING_IDENTITY = 0.6
+LIKELY_SHARE = 0.05  # of the reference's proteins
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,17 @@ class TaxonFilter:
         alien_terms = (reference.annotations.terms[subject] @ kinds.absent.T).toarray()
         outside = ~inside & (alien_terms | (taxon > 0)[:, None])
         close = (whole_identity(rows) >= TELLING_IDENTITY)[:, None]
-        return shares @ (inside & close) >= PLACED_SHARE, shares @ (outside & close) > 0.5
+        # A close hit in a species does not put the query in that species.
+        placed = (shares @ (inside & close) >= PLACED_SHARE) & (kinds.nodes >= 0)
+        return placed, (shares @ (outside & close) > 0.5) | ~self._likely
+
+    @cached_property
+    def _likely(self) -> Array:
+        """The kinds that an unplaced query may be of. Counting viruses, say, would leave every term in doubt."""
+        kinds, taxon = self.reference.kinds, self.reference.annotations.taxon
+        taxa, sizes = np.unique(taxon[taxon > 0], return_counts=True)
+        size = np.array([sizes[np.isin(taxa, members)].sum() for members in kinds.members])
+        return (kinds.nodes < 0) | (size >= LIKELY_SHARE * sizes.sum())
 
 
 def choose_filter(reference: Reference, settings: ScoreSettings) -> TaxonFilter | None:

@@ -9,6 +9,8 @@ MAX_EVALUE = 0.01
 
 
 class TopHit(Method):
+    options = frozenset({"max_evalue"})
+
     @property
     def max_evalue(self) -> float:
         return self.settings.max_evalue or MAX_EVALUE

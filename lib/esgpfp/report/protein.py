@@ -158,7 +158,7 @@ def _along_sequence(page: Page, case: Case, terms: Array, reference: Reference) 
     page.heading(
         "Along the sequence",
         "Above: the best hit of each stretch and a spread of others, with identity and E-value; "
-"grey is not significant. "
+        "grey is not significant. "
         "Below: of the hits that cover each place, the share that carry the term.",
     )
     stretch = (hits[["query_start", "query_end"]] * 8 / length).round()

@@ -68,7 +68,10 @@ def _coverage(page: Page, proteome: Proteome, ontology: Ontology) -> None:
     total = len(proteome.statuses)
     confident, high = (
         np.append(present.sum(axis=0), present.any(axis=1).sum())
-        for present in map(ontology.aspects_of, (proteome.confident, ontology.most_specific(proteome.confident).multiply(proteome.high)))
+        for present in map(
+            ontology.aspects_of,
+            (proteome.confident, ontology.most_specific(proteome.confident).multiply(proteome.high)),
+        )
     )
     axes, labels = page.axes(1.5, left=1.3, right=0.2, below=0.7), [*ASPECT_TITLES.values(), "Any aspect"]
     left = np.zeros(len(labels))

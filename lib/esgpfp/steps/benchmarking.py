@@ -49,7 +49,7 @@ def benchmark(
         raise UsageError("give --later or --date, not both")
     if (later or settings.date) and (settings.require_hit or settings.max_identity is not None):
         raise UsageError("--require-hit and --max-identity are for a hold-out, not a time split")
-    with new_files(output, FILES, [sequences, annotations, ontology, later]) as folder:
+    with new_files(output, dict.fromkeys(FILES, "benchmark"), [sequences, annotations, ontology, later]) as folder:
         data = _Data(SequenceFile(sequences), read_ontology(ontology), folder)
         rows = data.usable(data.proteins.annotation_rows(annotations), annotations or sequences)
         if settings.date:
@@ -87,8 +87,7 @@ class _Data:
 
     def usable(self, blocks: Iterable[pd.DataFrame], path: FilePath) -> pd.DataFrame:
         ledger, ids = Ledger(path), self.proteins.ids
-        rows = pd.concat([usable_rows(block, self.ontology, "all", ledger, ids) for block in blocks], ignore_index=True)
-        ledger.require_enough(rows, self.ontology, ids)
+        rows = usable_rows(blocks, self.ontology, ledger, "all", ids)
         ledger.report()
         return rows.assign(protein=positions(rows["protein"], ids))
 

@@ -72,7 +72,9 @@ def evaluate(
         staged_plot, staged_ia = (
             stack.enter_context(new_file(path, inputs)) if path else None for path in (plot, write_ia)
         )
-        folder = stack.enter_context(new_files(output, [f"{name}.tsv" for name in TABLES], inputs))
+        folder = stack.enter_context(
+            new_files(output, {f"{name}.tsv": f"evaluation-{name}" for name in TABLES}, inputs)
+        )
         opened = Reference(reference) if reference else None
         graph = read_ontology(ontology) if ontology or opened is None else opened.ontology  # type: ignore[arg-type]
         true = read_annotations(truth, graph, evidence=evidence)

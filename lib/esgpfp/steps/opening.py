@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from esgpfp.arrays import Matrix, positions, slices, strings, to_numpy
-from esgpfp.errors import InputError, UsageError, examples
+from esgpfp.errors import InputError, examples
 from esgpfp.formats.blast_table import read_blast_table
 from esgpfp.formats.fam import read_fam
 from esgpfp.formats.fasta import read_fasta
@@ -81,8 +81,6 @@ def open_method(
 ) -> Method:
     """`fam` stands in for a file that the settings do not name."""
     assert settings.method is not None
-    if settings.fam is not None and settings.method not in ("esg", "pfp", "blend"):
-        raise UsageError(f"the method {settings.method} uses no FAM; leave out --fam")
     walks = settings.method == "esg" and 1 < (settings.use_levels or search.settings.levels) <= search.levels_available
     fitted = reference.trained and settings.method in ("pfp", "blend")
     setup = Setup(

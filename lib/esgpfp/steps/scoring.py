@@ -13,6 +13,7 @@ from esgpfp.formats.fam import write_associations
 from esgpfp.formats.hits import search_facts
 from esgpfp.formats.table import Facts, frame_text, heading, open_output, reference_facts
 from esgpfp.hits import Hits
+from esgpfp.methods import METHOD_OPTIONS
 from esgpfp.methods import predictions as rules
 from esgpfp.methods import summary as summaries
 from esgpfp.methods.fam import associations
@@ -26,7 +27,7 @@ from esgpfp.settings import FamSettings, FilePath, Resources, ScoreSettings, Sea
 from esgpfp.steps.opening import HitSource, open_hits, open_method, with_method
 from esgpfp.steps.searching import describe, write_hits
 
-PREDICT_FILES = ("hits.tsv", "predictions.tsv", "summary.tsv")
+PREDICT_FILES = {f"{kind}.tsv": kind for kind in ("hits", "predictions", "summary")}
 
 
 def fam(*, reference: FilePath, output: FilePath, settings: FamSettings = FamSettings()) -> None:
@@ -111,8 +112,13 @@ def _write_scores(
 ) -> None:
     method = open_method(reference, settings, source.search, source.graph)
     taxon_filter = choose_filter(reference, settings)
-    if source.search.engine == "imported" and settings.method == "esg":
+    if source.search.engine == "imported" and method.facts().get("use-levels") == 1:
         log.info("ESG uses one level, since the hits come from another program")
+    if unused := [
+        name for name in METHOD_OPTIONS - method.options if getattr(settings, name) != getattr(ScoreSettings, name)
+    ]:
+        flags = sorted(f"--{name.replace('_', '-')}" for name in unused)
+        log.info(f"The method {settings.method} does not use {', '.join(flags)}")
     for note in (method.note, taxon_filter and taxon_filter.note):
         if note:
             log.info(note)
