@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from esgpfp.report.style import GREY, house_style, save, series_style
 
-SHOWN = ("ESG", "ESG at 0.15", "PFP at 0.8", "Top hit")
+SHOWN = ("ESG", "ESG at 0.15", "PFP at 0.8", "Top hit", "PFP top 10")
 STATED = {"marker": "x", "color": GREY, "linestyle": "none", "markersize": 7, "markeredgewidth": 1.5}
 
 
@@ -21,7 +21,7 @@ def as_reported(rows: pd.DataFrame) -> pd.DataFrame:
 def by_species(axes: Axes, series: dict[str, pd.DataFrame], metric: str, species: dict[int, str], title: str) -> None:
     for index, (name, rows) in enumerate(series.items()):
         own = rows[(rows["aspect"] == "all") & (rows["metric"] == metric)].set_index("group").loc[list(species)]
-        places = np.arange(len(own)) + 0.17 * (index - (len(series) - 1) / 2)
+        places = np.arange(len(own)) + 0.15 * (index - (len(series) - 1) / 2)
         errors = [own["value"] - own["low"], own["high"] - own["value"]]
         axes.errorbar(
             places,
@@ -34,13 +34,13 @@ def by_species(axes: Axes, series: dict[str, pd.DataFrame], metric: str, species
         )
     axes.set_xticks(range(len(species)), species.values(), rotation=40, ha="right", style="italic")
     axes.set(ylim=(0, 1), ylabel=metric, title=title)
-    axes.legend(loc="lower left", ncols=2, columnspacing=0.8)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.36), ncols=3, columnspacing=0.6, handletextpad=0)
 
 
 def esg(path: Path, curves: pd.DataFrame, groups: pd.DataFrame, manual: pd.DataFrame, species: dict[int, str]) -> None:
     methods = {name: groups[groups["method"] == name] for name in SHOWN}
     with house_style():
-        figure = Figure(figsize=(10, 6.4), layout="constrained")
+        figure = Figure(figsize=(10, 7.2), layout="constrained")
         axes = figure.subplots(2, 3).ravel()
         curve = curves.query("method == 'ESG' and aspect == 'all' and threshold < 1")
         marked = list(curve["threshold"] == 0.35)
@@ -62,6 +62,7 @@ def esg(path: Path, curves: pd.DataFrame, groups: pd.DataFrame, manual: pd.DataF
         domains = groups.query("metric == 'domain_recall' and group == 9606").set_index("method")["value"][list(SHOWN)]
         bars = axes[5].bar(domains.index, domains, color=[series_style(index)["color"] for index in range(len(SHOWN))])
         axes[5].bar_label(bars, fmt="%.2f")
+        axes[5].set_xticks(range(len(SHOWN)), SHOWN, rotation=40, ha="right")
         axes[5].set(ylim=(0, 1), ylabel="domain recall", title="Fig. 7: Pfam domains, human")
         save(figure, path, "png")
 

@@ -11,7 +11,8 @@ from esgpfp import api
 from esgpfp.arrays import Matrix, entry_rows
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
-from esgpfp.methods.calibration import Curve, PfpAccuracy, calibration_error, reliability
+from esgpfp.methods.calibration import Curve, calibration_error, reliability
+from esgpfp.methods.pfp_accuracy import PfpAccuracy
 from esgpfp.reference import Reference
 from esgpfp.training.sample import draw
 from helpers import DATA, SAMPLE, fasta_text, sequence, table, write

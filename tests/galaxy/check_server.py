@@ -101,4 +101,4 @@ class ServedGalaxy(unittest.TestCase):
 
 if __name__ == "__main__":
     ServedGalaxy.galaxy = connect(sys.argv.pop(1))
-    unittest.main(verbosity=2)
+    unittest.main(verbosity=2, warnings="ignore")

@@ -26,10 +26,7 @@
     <tests>
         <test expect_num_outputs="3">
             <param name="queries" value="queries.fasta" ftype="fasta"/>
-            <conditional name="reference">
-                <param name="source" value="history"/>
-                <param name="folder" value="reference" class="Directory" ftype="directory"/>
-            </conditional>
+            <expand macro="test_reference"/>
             <output name="summary">
                 <assert_contents>
                     <has_text_matching expression="A7UXE4\tannotated\t"/>

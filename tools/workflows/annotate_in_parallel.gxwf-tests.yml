@@ -5,9 +5,9 @@
       path: ../../test-data/queries.fasta
       filetype: fasta
     Reference:
-      class: Directory
-      path: ../../test-data/reference
-      filetype: directory
+      class: File
+      path: ../../test-data/untrained_reference.zip
+      filetype: zip
     Parts: 2
   outputs:
     Summary:
@@ -21,4 +21,4 @@
     Predictions:
       asserts:
       - that: has_text_matching
-        expression: A7UXE4\tGO:0003723\t0\.[89]
+        expression: A7UXE4\tGO:0003723\t(1|0\.[89])

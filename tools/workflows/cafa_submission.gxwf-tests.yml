@@ -5,9 +5,9 @@
       path: ../../test-data/cafa_targets.fasta
       filetype: fasta
     Reference:
-      class: Directory
-      path: ../../test-data/reference
-      filetype: directory
+      class: File
+      path: ../../test-data/untrained_reference.zip
+      filetype: zip
     Team: Lab
   outputs:
     Submission:

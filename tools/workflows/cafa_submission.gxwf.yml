@@ -20,7 +20,7 @@ inputs:
     type: data
     format:
     - directory
-    doc: From 'esgpfp build'.
+    doc: From 'esgpfp build', or a zip of one.
     position:
       left: 0
       top: 150

@@ -5,9 +5,9 @@
       path: ../../test-data/queries.fasta
       filetype: fasta
     Reference:
-      class: Directory
-      path: ../../test-data/reference
-      filetype: directory
+      class: File
+      path: ../../test-data/untrained_reference.zip
+      filetype: zip
     Truth:
       class: File
       path: ../../test-data/truth.tsv

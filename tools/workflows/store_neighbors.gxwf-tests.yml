@@ -1,9 +1,9 @@
 - doc: Store neighbors in parallel
   job:
     Reference:
-      class: Directory
-      path: ../../test-data/reference
-      filetype: directory
+      class: File
+      path: ../../test-data/untrained_reference.zip
+      filetype: zip
     Parts: 2
   outputs:
     Description:
@@ -11,4 +11,4 @@
       - that: has_text
         text: 'stored neighbors: yes'
       - that: has_text
-        text: 'trained: yes'
+        text: 'proteins: 1,856'

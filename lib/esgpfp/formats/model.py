@@ -10,8 +10,9 @@ import pyarrow as pa
 from esgpfp.arrays import Array, from_lists, to_lists, to_numpy
 from esgpfp.bundle import write_arrow
 from esgpfp.methods.background import Background
-from esgpfp.methods.calibration import Curve, PfpAccuracy
+from esgpfp.methods.calibration import Curve
 from esgpfp.methods.model import Model
+from esgpfp.methods.pfp_accuracy import PfpAccuracy
 from esgpfp.ontology import ASPECTS
 from esgpfp.reference import MODEL, Reference
 
@@ -26,6 +27,7 @@ def write_model(folder: Path, model: Model) -> None:
         "regressed_terms": background.regressed_terms.tolist(),
         "species_weights": model.species_weights.tolist(),
         "curves": [vars(curve) for curve in model.curves],
+        "pfp_weights": pfp.weights.tolist(),
         "pfp_curves": [vars(curve) for curve in pfp.curves],
         "pfp_proteins": pfp.proteins,
     }
@@ -66,7 +68,7 @@ def read_model(reference: Reference) -> Model:
         coefficients=np.ascontiguousarray(_table(regression["weights"]).T, float),
     )
     raw_scores = from_lists(terms["pfp_proteins"], facts["pfp_proteins"], terms["pfp_raw_scores"])
-    pfp_curves = [Curve(**curve) for curve in facts["pfp_curves"]]
+    pfp_fit = np.array(facts["pfp_weights"]), [Curve(**curve) for curve in facts["pfp_curves"]]
     return Model(
         engine=facts["engine"],
         background=background,
@@ -75,7 +77,7 @@ def read_model(reference: Reference) -> Model:
         trees=[bundle.path(f"{MODEL}/{aspect}.trees").read_text(encoding="utf-8") for aspect in ASPECTS],
         curves=[Curve(**curve) for curve in facts["curves"]],
         cutoffs={method: np.array(own) for method, own in card["cutoffs"].items()},
-        pfp=PfpAccuracy(raw_scores, facts["pfp_proteins"], background.prior, reference.ontology.aspect, pfp_curves),
+        pfp=PfpAccuracy(raw_scores, facts["pfp_proteins"], background.prior, reference.ontology.aspect, *pfp_fit),
         card=card,
     )
 

@@ -74,7 +74,8 @@ def read_score_rows(file: TextFile) -> Iterator[pd.DataFrame]:
     is_cafa = file.first_line.startswith("AUTHOR")
     if is_cafa and all(line.startswith((*_CAFA_LINES, "END")) or not line for line in file.head):
         return
-    ours = Table(file, "predictions", ("protein", "term", "score")) if facts_of(file) else None
+    kind = facts_of(file).get("format", "benchmark").partition(" ")[0]
+    ours = None if kind == "benchmark" else Table(file, "predictions", ("protein", "term", "score"))
     layout = find_layout(file, _WANTED)
     score_column = _score_column(layout)
     if score_column is None:

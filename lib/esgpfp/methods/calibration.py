@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, entry_rows
+from esgpfp.arrays import Array
 
 # Calibration is judged on terms with at least this score; the many below would flatter it.
 JUDGED_FROM = 0.1
@@ -56,39 +56,3 @@ def reliability(scores: Array, right: Array) -> pd.DataFrame:
 def calibration_error(table: pd.DataFrame) -> float:
     """The mean gap between score and outcome, over the terms of a reliability table."""
     return float(((table["score"] - table["right"]).abs() * table["terms"]).sum() / max(table["terms"].sum(), 1))
-
-
-@dataclass(frozen=True, eq=False)
-class PfpAccuracy:
-    """PFP's P-value and expected accuracy (Chitale et al. 2009, section 2.6), fitted on the reference."""
-
-    raw_scores: Matrix  # a row a term: the raw scores that it got in the sample, rising; the columns mean nothing
-    proteins: int  # the sample's size
-    frequency: Array  # of each term among the labels
-    aspect: Array
-    curves: list[Curve]
-
-    @classmethod
-    def of_sample(cls, raw: Matrix, frequency: Array, aspect: Array) -> "PfpAccuracy":
-        """From the sample's raw scores, protein x term. The curves are fitted afterwards."""
-        by_term = Matrix(raw.T, dtype=np.float32)
-        by_term.data = by_term.data[np.lexsort([by_term.data, entry_rows(by_term)])]
-        return cls(by_term, raw.shape[0], frequency, aspect, [])
-
-    def p_values(self, term: Array, raw: Array) -> Array:
-        """The chance that a protein gets at least this raw score for this term."""
-        stored = self.raw_scores
-        low, stop = stored.indptr[term], stored.indptr[term + 1]
-        high, raw = stop, raw.astype(np.float32)
-        while (low < high).any():  # a binary search in every term's list at once
-            middle = (low + high) // 2
-            above = (low < high) & (stored.data[np.minimum(middle, stored.nnz - 1)] < raw)
-            low, high = np.where(above, middle + 1, low), np.where(above, high, middle)
-        return (stop - low + 1) / (self.proteins + 1)
-
-    def surprise(self, term: Array, p_value: Array) -> Array:
-        """A P-value of 0.01 is strong for a term that 10% of proteins have, and weak for one that 0.1% have."""
-        return np.log10((self.frequency[term] + 0.1 / self.proteins) / p_value)
-
-    def expected(self, term: Array, p_value: Array) -> Array:
-        return by_aspect(self.curves, self.aspect[term], self.surprise(term, p_value))

@@ -18,7 +18,7 @@ from esgpfp.arrays import (
     with_values,
 )
 from esgpfp.hits import MAX_EVALUE, SIGNIFICANT_EVALUE, Hits, whole_identity
-from esgpfp.methods import organism, pfp
+from esgpfp.methods import organism, pfp, softmax
 from esgpfp.methods.background import Background
 from esgpfp.methods.method import significance
 from esgpfp.methods.properties import SUMMARY, sequence_properties
@@ -55,6 +55,18 @@ class Candidates:
     carried: Matrix  # hit x term, with ancestors
 
 
+class _Cells:
+    """The candidates' places in the query x term table."""
+
+    def __init__(self, chosen: Array):
+        self.query, self.term = np.divmod(np.flatnonzero(chosen), chosen.shape[1])
+        self.place = np.full(chosen.shape, len(self.term), np.int32)  # all other cells share one spare place
+        self.place[self.query, self.term] = np.arange(len(self.term))
+
+    def values(self, table: Matrix) -> Array:
+        return np.bincount(self.place[entry_rows(table), table.indices], table.data, len(self.term) + 1)[:-1]
+
+
 class Features:
     def __init__(
         self,
@@ -81,81 +93,74 @@ class Features:
         self.regressed_column[background.regressed_terms] = np.arange(len(background.regressed_terms))
 
     def __call__(self, evidence: Evidence) -> Candidates:
-        hits, ontology = evidence.hits, self.ontology
-        owner, weights = hits.rows["query"].to_numpy(), _hit_weights(hits.rows)
+        hits, association = evidence.hits, self.background.association
+        weights = _hit_weights(hits.rows)
+        sources = {"any": evidence.direct, "tested": evidence.experimental}
+        carried = {source: terms @ self.ontology.ancestors for source, terms in sources.items()}
+
+        def vote(weight: pd.Series, source: str, terms: Matrix) -> Matrix:
+            """Query x term: the share of the weight, among hits with any annotation from this source."""
+            return (_shares(hits, weight.to_numpy() * (np.diff(sources[source].indptr) > 0)) @ terms).sorted_indices()
+
+        esg = vote(weights["esg"], "any", evidence.direct)
+        associated = keep_entries(esg, esg.data >= 0.02) @ association
+        votes = (vote((weights["bits"] + weights["esg"]) ** 2, source, terms) for source, terms in carried.items())
+        cells = self._candidates([*((own, MIN_VOTE) for own in votes), (associated, MIN_ASSOCIATION)])
+
+        features = {name: values[cells.term] for name, values in self.of_term.items()}
+        features["esg_direct"], features["association"] = cells.values(esg), cells.values(associated)
+        features["pfp_fam"] = cells.values(vote(weights["pfp"], "any", evidence.direct) @ self.fam)
+        for source, terms in sources.items():
+            nearest = vote(weights["sharp"] * weights["count"], source, terms)
+            own = self._votes(hits, weights, carried[source], cells) | self._associations(nearest, cells)
+            features |= {f"{source}_{name}": values for name, values in own.items()}
+        features |= self._about_query(hits, cells.query, cells.term)
+        features = {name: values.astype(np.float32) for name, values in features.items()}
+        return Candidates(cells.query, cells.term, features, carried["any"])
+
+    def _votes(self, hits: Hits, weights: pd.DataFrame, carried: Matrix, cells: _Cells) -> dict[str, Array]:
+        """For each kind of weight: how much of it carries the term, against all that votes in the aspect."""
+        owner, aspect = hits.rows["query"].to_numpy(), self.ontology.aspect[cells.term]
+        # Candidate x hit: whether the hit carries the term. One product then gives every vote.
+        places = cells.place[owner[entry_rows(carried)], carried.indices]
+        shape = len(cells.term) + 1, len(owner)
+        sums = (sparse.csc_array((np.ones(len(places)), places, carried.indptr), shape=shape) @ weights.to_numpy())[:-1]
         own_hits = matrix(owner, np.arange(len(owner)), 1.0, (len(hits), len(owner)))
-        carried = {"any": evidence.direct @ ontology.ancestors, "tested": evidence.experimental @ ontology.ancestors}
-        voting = {
-            name: ontology.aspects_of(terms)
-            for name, terms in (("any", evidence.direct), ("tested", evidence.experimental))
-        }
+        voting = self.ontology.aspects_of(carried)
+        totals = np.stack([own_hits @ (weights.to_numpy() * voting[:, [index]]) for index in range(3)])
 
-        def shares(weight: Array) -> Matrix:
-            return matrix(owner, np.arange(len(owner)), divide(weight, (own_hits @ weight)[owner]), own_hits.shape)
+        features = {}
+        for column, name in enumerate(weights):
+            root = 1 / _POWER if name in ("closest", "strongest") else 1
+            own, total = sums[:, column] ** root, (totals[..., column] ** root)[aspect, cells.query]
+            if name != "pfp":
+                features[f"{name}_share"] = divide(own, total)
+            if name in ("closest", "strongest", "count", "pfp"):
+                features |= {name: own, f"{name}_total": total}
+        return features
 
-        profile = shares(weights["esg"].to_numpy()) @ evidence.direct
-        association = keep_entries(profile, profile.data >= 0.02).sorted_indices() @ self.background.association
-        by_fam = (shares(weights["pfp"].to_numpy()) @ evidence.direct).sorted_indices() @ self.fam
-        broad = (weights["bits"] + weights["esg"]).to_numpy() ** 2
-        votes = (shares(broad) @ carried["any"], shares(broad * voting["tested"].any(axis=1)) @ carried["tested"])
-        query, term = self._candidates([(votes[0], MIN_VOTE), (votes[1], MIN_VOTE), (association, MIN_ASSOCIATION)])
-        aspect = ontology.aspect[term]
-
-        place = np.full((len(hits), len(ontology)), len(query), np.int32)
-        place[query, term] = np.arange(len(query))
-
-        def at_candidates(values: Matrix) -> Array:
-            return np.bincount(place[entry_rows(values), values.indices], values.data, len(query) + 1)[:-1]
-
-        features = {name: values[term] for name, values in self.of_term.items()}
-        features |= {
-            "esg_direct": at_candidates(profile),
-            "association": at_candidates(association),
-            "pfp_fam": at_candidates(by_fam),
-        }
-        for source, terms in carried.items():
-            # Candidate x hit: whether the hit carries the term. One product then gives each weighted vote.
-            cells = place[np.repeat(owner, np.diff(terms.indptr)), terms.indices]
-            carriers = sparse.csc_array((np.ones(len(cells)), cells, terms.indptr), shape=(len(query) + 1, len(owner)))
-            sums = (carriers @ weights.to_numpy())[:-1]
-            totals = np.stack([own_hits @ (weights.to_numpy() * voting[source][:, [index]]) for index in range(3)])
-            for column, name in enumerate(weights):
-                own, total = sums[:, column], totals[aspect, query, column]
-                if name in ("closest", "strongest"):
-                    own, total = own ** (1 / _POWER), (totals[..., column] ** (1 / _POWER))[aspect, query]
-                if name != "pfp":
-                    features[f"{source}_{name}_share"] = divide(own, total)
-                if name in ("closest", "strongest", "count", "pfp"):
-                    features |= {f"{source}_{name}": own, f"{source}_{name}_total": total}
-        for source, terms in (("any", evidence.direct), ("tested", evidence.experimental)):
-            nearest = shares(weights["sharp"].to_numpy() * weights["count"].to_numpy() * voting[source].any(axis=1))
-            mean, best = self._associations(nearest @ terms)
-            features[f"{source}_mean_association"] = at_candidates(mean)
-            features[f"{source}_best_association"] = at_candidates(best) ** (1 / 6)
-        features |= self._about_query(hits, query, term)
-        return Candidates(
-            query, term, {name: values.astype(np.float32) for name, values in features.items()}, carried["any"]
-        )
-
-    def _associations(self, profile: Matrix) -> tuple[Matrix, Matrix]:
-        """Over the terms of a query's nearest hits: the mean association with each label, and a sum of sixth powers."""
-        profile = keep_entries(profile, profile.data > 0.05).sorted_indices()
+    def _associations(self, profile: Matrix, cells: _Cells) -> dict[str, Array]:
+        """Over the terms of a query's nearest hits: the mean association with each label, and about the best."""
+        profile = keep_entries(profile, profile.data > 0.05)
         mean = with_values(profile, profile.data / profile.sum(axis=1)[entry_rows(profile)])
-        return mean @ self.background.association, profile.power(3) @ self.sharp_association
+        return {
+            "mean_association": cells.values(mean @ self.background.association),
+            "best_association": cells.values(profile.power(3) @ self.sharp_association) ** (1 / 6),
+        }
 
-    def _candidates(self, sources: list[tuple[Matrix, float]]) -> tuple[Array, Array]:
+    def _candidates(self, sources: list[tuple[Matrix, float]]) -> _Cells:
         chosen = np.tile(self.common, (sources[0][0].shape[0], 1))
         for values, lowest in sources:
             enough = values.data >= lowest
             chosen[entry_rows(values)[enough], values.indices[enough]] = True
-        return np.divmod(np.flatnonzero(chosen & (self.ontology.depth > 0)), len(self.ontology))
+        return _Cells(chosen & (self.ontology.depth > 0))
 
     def _about_query(self, hits: Hits, query: Array, term: Array) -> dict[str, Array]:
         background = self.background
         properties = sequence_properties([sequence or "" for sequence in hits.sequences])
         of_terms, of_species = background.from_properties(properties)
         nearest = organism.nearest_by_species(hits, self.reference, background.species)
-        species = organism.probabilities(
+        species = softmax.probabilities(
             organism.clues(nearest, of_species), self.species_weights, self.possible_species
         )
         terms, column = np.unique(term, return_inverse=True)
@@ -169,6 +174,13 @@ class Features:
             **{f"species_{index}": own[query] for index, own in enumerate(species.T)},
             **{name: properties[query, column] for column, name in enumerate(SUMMARY)},
         }
+
+
+def _shares(hits: Hits, weight: Array) -> Matrix:
+    """Query x hit: the hit's share of its query's weight."""
+    owner = hits.rows["query"].to_numpy()
+    shares = divide(weight, np.bincount(owner, weight)[owner])
+    return matrix(owner, np.arange(len(owner)), shares, (len(hits), len(owner)))
 
 
 def _hit_weights(rows: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,8 @@ from typing import Any
 from esgpfp.arrays import Array
 from esgpfp.hits import Search
 from esgpfp.methods.background import Background
-from esgpfp.methods.calibration import Curve, PfpAccuracy
+from esgpfp.methods.calibration import Curve
+from esgpfp.methods.pfp_accuracy import PfpAccuracy
 from esgpfp.settings import ScoreSettings, SearchSettings
 
 

@@ -82,11 +82,11 @@ class Pfp(Method):
         ballot = self.ballot(hits)
         rows = entries(ballot.tally(), "raw_score")
         term, raw = rows["term"].to_numpy(), rows["raw_score"].to_numpy()
+        relative = raw / rows.groupby(["query", self.ontology.aspect[term]])["raw_score"].transform("max").to_numpy()
         if self.accuracy is None:
-            best = rows.groupby(["query", self.ontology.aspect[term]])["raw_score"].transform("max")
-            return Scored(rows.assign(score=raw / best, p_value=np.nan), ballot)
+            return Scored(rows.assign(score=relative, p_value=np.nan), ballot)
         p_value = self.accuracy.p_values(term, raw)
-        return Scored(rows.assign(score=self.accuracy.expected(term, p_value), p_value=p_value), ballot)
+        return Scored(rows.assign(score=self.accuracy.expected(term, p_value, relative), p_value=p_value), ballot)
 
     def grade(self, rows: pd.DataFrame) -> Array:
         if self.accuracy is not None:

@@ -26,14 +26,13 @@ class HeldOut:
         self.labels, self.ontology = labels, ontology
         self.propagated, self.judged = ontology.propagate(labels), ontology.aspects_of(labels)
 
-    def outcomes(self, rows: pd.DataFrame, column: str = "score") -> list[tuple[Array, Array]]:
-        """By aspect: the values of the rows that can be judged, and whether each is right."""
+    def outcomes(self, rows: pd.DataFrame, values: Array | None = None) -> list[tuple[Array, Array]]:
+        """By aspect: the scores, or other values, of the rows that can be judged, and whether each is right."""
         query, term = rows["query"].to_numpy(), rows["term"].to_numpy()
         aspect, right = self.ontology.aspect[term], values_at(self.propagated, query, term)
         judged = self.judged[query, aspect] & (self.ontology.depth[term] > 0)
-        return [
-            (rows[column].to_numpy()[own], right[own]) for own in (judged & (aspect == index) for index in range(3))
-        ]
+        values = rows["score"].to_numpy() if values is None else values
+        return [(values[own], right[own]) for own in (judged & (aspect == index) for index in range(3))]
 
     def curves(self, rows: pd.DataFrame) -> dict[str, dict[str, Array]]:
         units = matrix(rows["query"], rows["term"], to_units(rows["score"].to_numpy()), self.labels.shape)

@@ -8,15 +8,16 @@ import pandas as pd
 
 from esgpfp.arrays import Array, column_counts, matrix
 from esgpfp.hits import Hits, Search
-from esgpfp.methods import METHODS, organism
+from esgpfp.methods import METHODS, organism, softmax
 from esgpfp.methods.background import Background
 from esgpfp.methods.blend import probabilities, tree_scores
-from esgpfp.methods.calibration import Curve, PfpAccuracy
+from esgpfp.methods.calibration import Curve
 from esgpfp.methods.fam import association_matrix
 from esgpfp.methods.features import Evidence, Features
 from esgpfp.methods.method import Setup, entries
 from esgpfp.methods.model import Model
 from esgpfp.methods.pfp import REPORTED_ACCURACY, default_fam
+from esgpfp.methods.pfp_accuracy import PfpAccuracy
 from esgpfp.methods.properties import sequence_properties
 from esgpfp.parallel import ordered_map
 from esgpfp.reference import Reference
@@ -92,7 +93,7 @@ class Fitter:
         properties = sequence_properties([sequence or "" for hits in batches for sequence in hits.sequences])
         clues = organism.clues(nearest, self.background.from_properties(properties)[1])
         columns = organism.species_columns(self.reference.annotations.taxon[self.sample.parts[FIT]], species)
-        return organism.fit_weights(clues, columns, len(species) + 1)
+        return softmax.fit_weights(clues, columns, len(species) + 1)
 
     def _grow_trees(self) -> tuple[list[str], list[str]]:
         labels, annotations = self.sample.labels[self.sample.parts[FIT]], self.reference.annotations
@@ -128,12 +129,12 @@ class Fitter:
         )
         accuracy = PfpAccuracy.of_sample(raw, self.background.prior, self.ontology.aspect)
 
-        def term_and_p_value(rows: pd.DataFrame) -> tuple[Array, Array]:
-            return rows["term"].to_numpy(), accuracy.p_values(rows["term"].to_numpy(), rows["raw_score"].to_numpy())
+        def evidence(rows: pd.DataFrame) -> tuple[Array, Array, Array]:
+            term, raw_score, relative = (rows[name].to_numpy() for name in ("term", "raw_score", "score"))
+            return term, accuracy.p_values(term, raw_score), relative
 
-        outcomes = self.tune.outcomes(tune.assign(surprise=accuracy.surprise(*term_and_p_value(tune))), "surprise")
-        accuracy = replace(accuracy, curves=[Curve.fit(*outcome) for outcome in outcomes])
-        tune, test = (rows.assign(score=accuracy.expected(*term_and_p_value(rows))) for rows in (tune, test))
+        accuracy = accuracy.fitted(self.tune.outcomes(tune, accuracy.clues(*evidence(tune))))
+        tune, test = (rows.assign(score=accuracy.expected(*evidence(rows))) for rows in (tune, test))
         medium = np.minimum(self.tune.cutoffs(tune)[:, 0], REPORTED_ACCURACY)
         return accuracy, np.column_stack([medium, [REPORTED_ACCURACY] * len(medium)]), test
 
