@@ -118,16 +118,16 @@ class Experiments:
         )
 
     def engines(self) -> Path:
-        """Two-level ESG with each engine, on a reference of two bacteria."""
+        """Two-level ESG with each engine, at N = 10 and on a reference of two bacteria, for PSI-BLAST's sake."""
         rows = read_table(self.args.swissprot / "annotations.tsv")
         rows[rows["taxon"].isin([E_COLI, B_SUBTILIS])].to_csv(self.work / "bacteria.tsv", sep="\t", index=False)
         files = [*self.files[:3], self.work / "bacteria.tsv", *self.files[4:]]
-        small = self.make("small", "benchmark", *files, "--species", E_COLI, "--per-species", 100, "--require-hit")
+        small = self.make("small", "benchmark", *files, "--species", E_COLI, "--per-species", 60, "--require-hit")
         files[1], files[3] = small / "reference_sequences.fasta", small / "reference_annotations.tsv"
         predictions = {}
         for engine in ("mmseqs", "hmmer", "psiblast"):
             reference = self.make(f"small_{engine}", "build", *files, "--engine", engine, "--no-train")
-            hits = self.search(engine, small / "targets.fasta", reference)
+            hits = self.search(engine, small / "targets.fasta", reference, "--hits-per-level", 10)
             methods: dict[str, list[object]] = {f"{engine}, {n} levels": ["esg", "--use-levels", n] for n in (1, 2)}
             predictions |= self.score(hits, methods, reference)
         return self.evaluate("engines", predictions, small / "truth.tsv")

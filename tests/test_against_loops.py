@@ -1,6 +1,7 @@
 """The matrix code against plain loops, on random ontologies, annotations and hits."""
 
 import random
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -124,6 +125,5 @@ def test_funsim_exact_match_and_accretion(seed):
         recall = sum(len(own & set(truth[name])) / len(truth[name]) for name, own in chosen.items()) / 15
         assert curves.loc[cutoff, "exact_recall"] == approx(recall, abs=1e-7)
     assert metrics(summary)["all", "funsim"] == approx(curves.loc[0.35, "funsim"], abs=1e-7)
-    with open("ia.tsv") as file:  # noqa: PTH123
-        written = {int(line[3:10]): float(line[11:]) for line in file}
+    written = {int(line[3:10]): float(line[11:]) for line in Path("ia.tsv").read_text().splitlines()}
     assert written == approx({term: loops.accretion(terms, background, term) for term in terms}, abs=1e-8)

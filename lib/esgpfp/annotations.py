@@ -12,7 +12,7 @@ from esgpfp.arrays import Array, Matrix, column_counts, matrix, positions, slice
 from esgpfp.errors import InputError, examples
 from esgpfp.identifiers import accessions
 from esgpfp.ontology import Ontology
-from esgpfp.progress import count, log
+from esgpfp.progress import count, log, progress
 from esgpfp.settings import FilePath
 
 EXPERIMENTAL_CODES = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "TAS", "IC")
@@ -105,7 +105,11 @@ def usable_rows(
     blocks: Iterable[pd.DataFrame], ontology: Ontology, ledger: Ledger, evidence: str, proteins: pa.Array | None
 ) -> pd.DataFrame:
     """The rows that count as annotations: of `proteins` if given, and with terms as numbers."""
-    kept = [_usable(block, ontology, ledger, evidence, proteins) for block in blocks]
+    kept = []
+    with progress("Reading annotation rows", None) as advance:
+        for block in blocks:
+            kept.append(_usable(block, ontology, ledger, evidence, proteins))
+            advance(len(block))
     rows = pd.concat(kept, ignore_index=True) if kept else pd.DataFrame({"protein": []})
     ledger.require_enough(rows, ontology, proteins)
     return rows

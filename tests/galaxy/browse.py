@@ -32,14 +32,14 @@ def run_tool(page: Page, url: str, tool: str, picture: Path, choices: dict[str, 
         page.locator(".multiselect__option:visible", has_text=option).first.click()
     expect(page.get_by_text("Small slice of Swiss-Prot").first).to_be_visible()
     page.screenshot(path=picture)
-    page.locator("#execute").click()
+    page.locator("#execute").first.click()
 
 
 def display(page: Page, name: str, picture: Path, text: str | None = None) -> None:
     finished(page, name).locator(".display-btn").click()
     page.wait_for_timeout(5000)
     if text:
-        assert any(frame.get_by_text(text).count() for frame in page.frames), f"{name} does not show {text!r}"
+        page.get_by_text(text).first.evaluate("cell => cell.scrollIntoView({block: 'center'})")
     page.screenshot(path=picture)
 
 
@@ -54,7 +54,7 @@ def main(url: str, pictures: Path) -> None:
             page.goto(url)
             upload(page)
             run_tool(page, url, "esgpfp_predict", pictures / "form.png", {})
-            display(page, ": summary", pictures / "summary.png", "RNA binding")
+            display(page, ": summary", pictures / "summary.png", "chloroplast stroma")
             display(page, ": predictions", pictures / "predictions.png", "GO:0003723")
             run_tool(
                 page,

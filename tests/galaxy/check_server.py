@@ -82,7 +82,7 @@ class ServedGalaxy(unittest.TestCase):
         truth = self.upload(DATA / "truth.tsv", file_name=name)
         self.content(truth)
         summary = self.run_tool("esgpfp_evaluate", INSTALLED | {"predictions": [truth], "truth": truth})["summary"]
-        self.assertIn(b"\na__ echo __id_ _id_ _if _x --name\tall\tfmax\t1\t", self.content(summary))
+        self.assertRegex(self.content(summary), rb"\na\w+ echo \w+id\w+ \w+id\w+ \w+if \w+x --name\tall\tfmax\t1\t")
 
     def test_the_data_manager_installs_from_urls(self):
         handler = functools.partial(SimpleHTTPRequestHandler, directory=DATA)

@@ -59,6 +59,10 @@ steps:
     state:
       what:
         kind: queries
+        queries:
+          __class__: ConnectedValue
+      parts:
+        __class__: ConnectedValue
   Predict:
     tool_id: esgpfp_predict
     tool_version: 0.1.0+galaxy0
@@ -73,8 +77,12 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: best
+      taxon:
+        __class__: ConnectedValue
       limits:
         min_score: 0.01
         top_k: null
@@ -85,6 +93,8 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+      queries:
+        __class__: ConnectedValue
   Merge summaries:
     tool_id: esgpfp_merge
     tool_version: 0.1.0+galaxy0
@@ -94,7 +104,9 @@ steps:
       top: 80
     in:
       tables: Predict/summary
-    state: {}
+    state:
+      tables:
+        __class__: ConnectedValue
     out:
       merged:
         rename: Summary
@@ -107,7 +119,9 @@ steps:
       top: 280
     in:
       tables: Predict/predictions
-    state: {}
+    state:
+      tables:
+        __class__: ConnectedValue
     out:
       merged:
         rename: Predictions
@@ -120,7 +134,9 @@ steps:
       top: 480
     in:
       tables: Predict/hits
-    state: {}
+    state:
+      tables:
+        __class__: ConnectedValue
     out:
       merged:
         rename: Hits

@@ -55,8 +55,12 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: best
+      taxon:
+        __class__: ConnectedValue
       limits:
         min_score: 0.01
         top_k: null
@@ -67,6 +71,8 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+      queries:
+        __class__: ConnectedValue
     out:
       summary:
         rename: Summary
@@ -88,11 +94,17 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       proteins: null
       advanced:
         slim: null
         fam: null
         queries: null
+      predictions:
+        __class__: ConnectedValue
+      hits:
+        __class__: ConnectedValue
     out:
       report:
         rename: Report
@@ -109,10 +121,14 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       target:
         format: pairs
         confidence: medium
         genes: null
+      predictions:
+        __class__: ConnectedValue
     out:
       exported:
         rename: Terms for enrichment

@@ -62,14 +62,22 @@ steps:
       ontology: Ontology
       design|per_species: Targets for each species
     state:
+      annotations:
+        __class__: ConnectedValue
       design:
         kind: holdout
+        per_species:
+          __class__: ConnectedValue
         require_hit: false
         max_identity: null
         seed: 1
       advanced:
         evidence: usual
         species: null
+      sequences:
+        __class__: ConnectedValue
+      ontology:
+        __class__: ConnectedValue
   Build:
     tool_id: esgpfp_build
     tool_version: 0.1.0+galaxy0
@@ -82,6 +90,8 @@ steps:
       annotations: Hold out/reference_annotations
       ontology: Ontology
     state:
+      annotations:
+        __class__: ConnectedValue
       taxonomy: null
       neighbors: false
       train: false
@@ -91,6 +101,10 @@ steps:
         keep_unannotated: false
         train_size: null
         labels: auto
+      sequences:
+        __class__: ConnectedValue
+      ontology:
+        __class__: ConnectedValue
   Search:
     tool_id: esgpfp_search
     tool_version: 0.1.0+galaxy0
@@ -104,12 +118,16 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       search:
         exclude_self: false
         sensitivity: default
         levels: 2
         hits_per_level: 50
         max_hits: 100
+      queries:
+        __class__: ConnectedValue
   Score by ESG:
     tool_id: esgpfp_score
     tool_version: 0.1.0+galaxy0
@@ -123,6 +141,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: esg
         fam: null
@@ -138,6 +158,8 @@ steps:
         ignore_better_than: 0.0
       imported:
         queries: null
+      hits:
+        __class__: ConnectedValue
     out:
       predictions:
         rename: ESG
@@ -156,6 +178,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: pfp
         fam: null
@@ -170,6 +194,8 @@ steps:
         ignore_better_than: 0.0
       imported:
         queries: null
+      hits:
+        __class__: ConnectedValue
     out:
       predictions:
         rename: PFP
@@ -188,6 +214,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: top
         options:
@@ -199,6 +227,8 @@ steps:
         ignore_better_than: 0.0
       imported:
         queries: null
+      hits:
+        __class__: ConnectedValue
     out:
       predictions:
         rename: Top PSI-BLAST
@@ -222,6 +252,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       preset: cafa2
       rules:
         evidence: all
@@ -239,6 +271,10 @@ steps:
         domains: null
         pfam2go: null
         plot_format: pdf
+      predictions:
+        __class__: ConnectedValue
+      truth:
+        __class__: ConnectedValue
     out:
       summary:
         rename: Metrics

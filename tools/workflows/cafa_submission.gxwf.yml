@@ -50,6 +50,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: best
       taxon: null
@@ -63,6 +65,8 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+      queries:
+        __class__: ConnectedValue
     out:
       predictions:
         rename: Predictions
@@ -80,11 +84,17 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       target:
         format: cafa
+        author:
+          __class__: ConnectedValue
         model: 1
         zip: true
         taxa: null
+      predictions:
+        __class__: ConnectedValue
     out:
       exported:
         rename: Submission
@@ -99,6 +109,8 @@ steps:
       submission: Export/exported
     state:
       ontology: null
+      submission:
+        __class__: ConnectedValue
     out:
       verdict:
         rename: Verdict

@@ -54,12 +54,16 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       search:
         exclude_self: true
         sensitivity: default
         levels: 2
         hits_per_level: 50
         max_hits: 100
+      queries:
+        __class__: ConnectedValue
   Score by ESG:
     tool_id: esgpfp_score
     tool_version: 0.1.0+galaxy0
@@ -73,6 +77,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: esg
         fam: null
@@ -88,6 +94,8 @@ steps:
         ignore_better_than: 0.0
       imported:
         queries: null
+      hits:
+        __class__: ConnectedValue
     out:
       predictions:
         rename: ESG
@@ -106,6 +114,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: pfp
         fam: null
@@ -120,6 +130,8 @@ steps:
         ignore_better_than: 0.0
       imported:
         queries: null
+      hits:
+        __class__: ConnectedValue
     out:
       predictions:
         rename: PFP
@@ -138,6 +150,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       scoring:
         method: top
         options:
@@ -149,6 +163,8 @@ steps:
         ignore_better_than: 0.0
       imported:
         queries: null
+      hits:
+        __class__: ConnectedValue
     out:
       predictions:
         rename: Top PSI-BLAST
@@ -172,6 +188,8 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
       preset: cafa2
       rules:
         evidence: all
@@ -189,6 +207,10 @@ steps:
         domains: null
         pfam2go: null
         plot_format: pdf
+      predictions:
+        __class__: ConnectedValue
+      truth:
+        __class__: ConnectedValue
     out:
       summary:
         rename: Metrics

@@ -43,6 +43,10 @@ steps:
         kind: reference
         reference:
           source: history
+          folder:
+            __class__: ConnectedValue
+      parts:
+        __class__: ConnectedValue
   Find neighbors:
     tool_id: esgpfp_neighbors
     tool_version: 0.1.0+galaxy0
@@ -56,6 +60,10 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
+      part:
+        __class__: ConnectedValue
   Join:
     tool_id: esgpfp_rebuild
     tool_version: 0.1.0+galaxy0
@@ -69,6 +77,10 @@ steps:
     state:
       reference:
         source: history
+        folder:
+          __class__: ConnectedValue
+      shards:
+        __class__: ConnectedValue
       taxonomy: null
       neighbors: false
       train: false

@@ -1,6 +1,7 @@
 """A trained model's files in a reference: JSON, LightGBM's text format and Arrow tables. No code."""
 
 import json
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,7 @@ def read_card(reference: Reference) -> dict[str, Any]:
     return json.loads(reference.bundle.path(f"{MODEL}/card.json").read_bytes())
 
 
+@lru_cache(maxsize=1)
 def read_model(reference: Reference) -> Model:
     bundle, card = reference.bundle, read_card(reference)
     facts = json.loads(bundle.path(f"{MODEL}/model.json").read_bytes())

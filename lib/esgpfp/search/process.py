@@ -1,5 +1,6 @@
 """Running search programs so that none outlives this process, and each failure is one line."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -59,11 +60,8 @@ def run(*commands: Command, folder: Path | None = None) -> str:
                     raise _failure(command, status, texts[-1])
             return "".join(texts)
         finally:
-            if any(process.poll() is None for _, process, _ in running):
-                guard.communicate()
-            else:
-                guard.kill()  # quicker than waiting for it to start
-                guard.communicate()
+            os.killpg(guard.pid, signal.SIGKILL)
+            guard.communicate()
             for _, process, _ in running:
                 process.wait()
 

@@ -21,7 +21,7 @@ from esgpfp.formats import two_columns
 from esgpfp.formats.annotation_rows import read_annotations
 from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.score_rows import read_models
-from esgpfp.formats.table import write_frame
+from esgpfp.formats.table import reference_facts, write_frame
 from esgpfp.ontology import ASPECTS, Ontology
 from esgpfp.outputs import new_file, new_files
 from esgpfp.progress import log
@@ -31,6 +31,7 @@ from esgpfp.scores import Scores
 from esgpfp.settings import EVIDENCE_FILTERS, PLOT_FORMATS, EvaluateSettings, FilePath, Resources, require_choice
 
 TABLES = ("summary", "curves", "terms", "groups", "proteins", "depth", "comparisons")
+_STATED_SETTINGS = ("propagation", "step", "max_terms", "roots", "mode", "bootstrap", "seed")
 
 
 def evaluate(
@@ -57,8 +58,6 @@ def evaluate(
 
     Term frequencies come from `annotations`, else from the reference, else from the truth itself.
     """
-    if ontology is None and reference is None:
-        raise UsageError("give --ontology or -r")
     if (domains is None) != (pfam2go is None):
         raise UsageError("domain recall needs both --domains and --pfam2go")
     require_choice("evidence", evidence, EVIDENCE_FILTERS)
@@ -76,7 +75,7 @@ def evaluate(
             new_files(output, {f"{name}.tsv": f"evaluation-{name}" for name in TABLES}, inputs)
         )
         opened = Reference(reference) if reference else None
-        graph = read_ontology(ontology) if ontology or opened is None else opened.ontology  # type: ignore[arg-type]
+        graph = _ontology(ontology, opened)
         true = read_annotations(truth, graph, evidence=evidence)
         background = _background(annotations, opened, true, graph)
         weights = two_columns.read_ia(ia, graph) if ia else information.accretion(background, graph)
@@ -89,14 +88,9 @@ def evaluate(
         tables = _tables(_read_methods(predictions, names, true.proteins, graph), evaluator, members, families)
         if "proteins" in tables:
             tables["proteins"]["protein"] = to_numpy(true.proteins)[tables["proteins"]["protein"]]
-        facts = {
-            "go-release": graph.release,
-            **{
-                name.replace("_", "-"): getattr(settings, name) or "no"
-                for name in ("propagation", "step", "max_terms", "roots", "mode", "bootstrap", "seed")
-            },
-            "ia": "from a file" if ia else "computed",
-        }
+        rules = {name.replace("_", "-"): getattr(settings, name) or "no" for name in _STATED_SETTINGS}
+        origin = {**(reference_facts(opened) if opened else {}), "go-release": graph.release}
+        facts = {**origin, **rules, "ia": "from a file" if ia else "computed"}
         for name, table in tables.items():
             write_frame(folder / f"{name}.tsv", f"evaluation-{name}", facts, table)
         if staged_ia:
@@ -107,6 +101,14 @@ def evaluate(
             plot_curves(staged_plot, str(plot_format), tables["curves"], tables["summary"])
     log.info(f"Wrote {', '.join(f'{name}.tsv' for name in tables)} to {output}")
     return tables["summary"]
+
+
+def _ontology(path: FilePath | None, reference: Reference | None) -> Ontology:
+    if path is not None:
+        return read_ontology(path)
+    if reference is None:
+        raise UsageError("give --ontology or -r")
+    return reference.ontology
 
 
 def _tables(

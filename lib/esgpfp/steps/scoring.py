@@ -1,6 +1,7 @@
 """`fam`, `score` and `predict`."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -87,7 +88,7 @@ def predict(
     log.info(f"Wrote {', '.join(PREDICT_FILES)} to {output}")
 
 
-def scoring_facts(method: Method, taxon_filter: TaxonFilter | None) -> Facts:
+def _scoring_facts(method: Method, taxon_filter: TaxonFilter | None) -> Facts:
     settings = method.settings
     optional = {"top-k": settings.top_k, "ignore-better-than": settings.ignore_better_than}
     searched = search_facts(method.setup.search)
@@ -102,6 +103,16 @@ def scoring_facts(method: Method, taxon_filter: TaxonFilter | None) -> Facts:
     }
 
 
+def _notes(method: Method, taxon_filter: TaxonFilter | None) -> Iterator[str]:
+    settings = method.settings
+    if method.setup.search.engine == "imported" and method.facts().get("use-levels") == 1:
+        yield "ESG uses one level, since the hits come from another program"
+    given = {name for name in METHOD_OPTIONS if getattr(settings, name) != getattr(ScoreSettings, name)}
+    if unused := sorted(f"--{name.replace('_', '-')}" for name in given - method.options):
+        yield f"The method {settings.method} does not use {', '.join(unused)}"
+    yield from filter(None, [method.note, taxon_filter.note if taxon_filter else None])
+
+
 def _write_scores(
     source: HitSource,
     reference: Reference,
@@ -112,17 +123,9 @@ def _write_scores(
 ) -> None:
     method = open_method(reference, settings, source.search, source.graph)
     taxon_filter = choose_filter(reference, settings)
-    if source.search.engine == "imported" and method.facts().get("use-levels") == 1:
-        log.info("ESG uses one level, since the hits come from another program")
-    if unused := [
-        name for name in METHOD_OPTIONS - method.options if getattr(settings, name) != getattr(ScoreSettings, name)
-    ]:
-        flags = sorted(f"--{name.replace('_', '-')}" for name in unused)
-        log.info(f"The method {settings.method} does not use {', '.join(flags)}")
-    for note in (method.note, taxon_filter and taxon_filter.note):
-        if note:
-            log.info(note)
-    facts = scoring_facts(method, taxon_filter)
+    for note in _notes(method, taxon_filter):
+        log.info(note)
+    facts = _scoring_facts(method, taxon_filter)
 
     def work(hits: Hits) -> tuple[bytes, pd.DataFrame]:
         rows, _ = rules.predict(hits, method, taxon_filter)

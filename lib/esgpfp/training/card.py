@@ -14,7 +14,7 @@ from esgpfp.propagation import UNIT, to_units
 from esgpfp.settings import EvaluateSettings
 
 # High confidence starts where this share of the terms at or above the score are right.
-HIGH_PRECISION = 0.8
+HIGH_PRECISION = 0.9
 _RULES = EvaluateSettings()
 _THRESHOLDS = grid(_RULES.step)
 

@@ -14,7 +14,7 @@ from esgpfp.methods.blend import probabilities, tree_scores
 from esgpfp.methods.calibration import Curve
 from esgpfp.methods.fam import association_matrix
 from esgpfp.methods.features import Evidence, Features
-from esgpfp.methods.method import Setup, entries
+from esgpfp.methods.method import Method, Setup, entries
 from esgpfp.methods.model import Model
 from esgpfp.methods.pfp import REPORTED_ACCURACY, default_fam
 from esgpfp.methods.pfp_accuracy import PfpAccuracy
@@ -123,7 +123,7 @@ class Fitter:
         method = METHODS["pfp"](
             Setup(self.reference, ScoreSettings(method="pfp"), self.search, fam=default_fam(self.fam))
         )
-        fit, tune, test = (self._rows(part, lambda hits: method.score(hits).rows) for part in (FIT, TUNE, TEST))
+        fit, tune, test = (self._rows(part, _rows_by(method)) for part in (FIT, TUNE, TEST))
         raw = matrix(
             fit["query"], fit["term"], fit["raw_score"].to_numpy(), (len(self.sample.parts[FIT]), len(self.ontology))
         )
@@ -145,5 +145,9 @@ class Fitter:
                 settings = replace(settings, experimental_only=self.sample.kind == "experimental")
             if self.sample.kind == "experimental" or not settings.experimental_only:
                 method = METHODS[str(settings.method)](Setup(self.reference, settings, self.search))
-                rivals[name] = self._rows(TEST, lambda hits, method=method: method.score(hits).rows)  # type: ignore[misc]
+                rivals[name] = self._rows(TEST, _rows_by(method))
         return rivals
+
+
+def _rows_by(method: Method) -> Callable[[Hits], pd.DataFrame]:
+    return lambda hits: method.score(hits).rows
