@@ -17,7 +17,9 @@ from esgpfp.steps.scoring import fam, predict, score
 DATA = Path(__file__).parent.parent / "demo_data"
 # The cases of the ESG paper.
 CASES = {"P76216": "AstB", "O15394": "NCAM2", "Q13976": "PRKG1", "P09619": "PDGFRB"}
-TRAIN_SIZE = 300
+# Smaller than the defaults, to keep the demo short.
+TRAIN_SIZE = 200
+HITS_PER_LEVEL = 20
 
 
 def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()) -> str:
@@ -36,7 +38,7 @@ def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()
             resources=resources,
         )
     fam(reference=reference, output=folder / "fam.tsv")
-    searching, scoring = SearchSettings(exclude_self=True), ScoreSettings(method="esg")
+    searching, scoring = SearchSettings(hits_per_level=HITS_PER_LEVEL, exclude_self=True), ScoreSettings(method="esg")
     predict(
         DATA / "queries.fasta",
         reference=reference,
