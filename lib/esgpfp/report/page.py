@@ -1,6 +1,7 @@
 """An A4 page laid out in inches from the top left, with text that is measured so that it fits."""
 
 import textwrap
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +36,25 @@ def fit(text: str, width: float, size: float, lines: int = 1, weight: str = "nor
         if characters <= 2 or all(text_width(line, size, weight) <= width for line in wrapped):
             return "\n".join(wrapped)
         characters -= max(1, characters // 30)
+
+
+def shrink(text: str, width: float, size: float, lines: int) -> tuple[str, float]:
+    """The text and font size for a space of this many lines: a long name gets more lines of smaller type."""
+    for more in range(3):
+        smaller = size * lines / (lines + more)
+        wrapped = fit(text, width, smaller, lines + more)
+        if not wrapped.endswith(_ELLIPSIS):
+            break
+    return wrapped, smaller
+
+
+def label_rows(axes: Axes, names: Sequence[str], width: float, size: float) -> None:
+    """Name the rows of a chart, from the top down."""
+    fitted = [shrink(name, width, size, 2) for name in names]
+    axes.set_yticks(range(len(names)), [text for text, _ in fitted], linespacing=1)
+    for label, (_, own) in zip(axes.get_yticklabels(), fitted, strict=True):
+        label.set_fontsize(own)
+    axes.set_ylim(len(names) - 0.5, -0.5)
 
 
 class Page:

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap
 
-from esgpfp.arrays import Array, matrix, values_at
+from esgpfp.arrays import Array, matrix
 from esgpfp.hits import MAX_EVALUE, SIGNIFICANT_EVALUE, Graph
 from esgpfp.methods.explanation import Case
 from esgpfp.ontology import ASPECTS, Ontology
 from esgpfp.progress import count
 from esgpfp.reference import Reference
 from esgpfp.report import term_graph
-from esgpfp.report.page import TEXT_WIDTH, Page, fit, text_width
+from esgpfp.report.page import TEXT_WIDTH, Page, fit, label_rows, text_width
 from esgpfp.report.style import ASPECT_TITLES, GREY
 from esgpfp.vocabulary import CONFIDENT
 
@@ -52,21 +53,17 @@ def protein_pages(
 
 
 def _leading_terms(rows: pd.DataFrame, aspect: int, ontology: Ontology) -> Array:
-    """The most specific confident terms, then the best others on different branches."""
+    """The most specific confident terms and, if those are few, the best of the others."""
     rows = rows[(ontology.aspect[rows["term"]] == aspect) & (ontology.depth[rows["term"]] > 0)]
-    confident = rows["confidence"].isin(CONFIDENT)
-    shown = pd.concat([rows[confident], rows[~confident].head(0 if confident.sum() > 8 else 4)])["term"].to_numpy()
-    none = np.zeros(len(shown), int)
-    specific = ontology.most_specific(matrix(none, shown, True, (1, len(ontology))))
-    leaves = shown[values_at(specific, none, shown)]
-    # A confident term stays even if a less sure descendant is shown.
-    sure = rows["term"][confident].to_numpy()
-    sure = sure[
-        values_at(
-            ontology.most_specific(matrix(none[: len(sure)], sure, True, specific.shape)), none[: len(sure)], sure
-        )
-    ]
-    return pd.unique(np.concatenate([sure, leaves]))[: term_graph.ROWS]
+    term, confident = rows["term"].to_numpy(), rows["confidence"].isin(CONFIDENT).to_numpy()
+
+    def most_specific(terms: Array) -> Array:
+        own = matrix(np.zeros(len(terms)), terms, True, (1, len(ontology)))
+        return terms[np.isin(terms, ontology.most_specific(own).indices)]
+
+    runners_up = term[~confident][: 0 if confident.sum() > 8 else TERMS_AN_ASPECT]
+    leading = most_specific(term[confident]), most_specific(np.append(term[confident], runners_up))
+    return pd.unique(np.concatenate(leading))[: term_graph.ROWS]
 
 
 def _terms_page(page: Page, case: Case, leaves: list[Array], ontology: Ontology) -> Page:
@@ -95,8 +92,8 @@ def _terms_page(page: Page, case: Case, leaves: list[Array], ontology: Ontology)
     return page
 
 
-def _term_labels(terms: Array, ontology: Ontology) -> list[str]:
-    return [fit(name, LABEL_WIDTH - 0.15, 6.5, 2) for name in ontology.names.take(terms).to_pylist()]
+def _label_terms(axes: Axes, terms: Array, ontology: Ontology) -> None:
+    label_rows(axes, ontology.names.take(terms).to_pylist(), LABEL_WIDTH - 0.15, 6.5)
 
 
 def _shares(page: Page, case: Case, terms: Array, reference: Reference) -> None:
@@ -147,9 +144,9 @@ def _shares(page: Page, case: Case, terms: Array, reference: Reference) -> None:
                     va="center",
                     linespacing=1,
                 )
-    axes.set_yticks(range(len(terms)), _term_labels(terms, reference.ontology), size=6.5, linespacing=1)
+    _label_terms(axes, terms, reference.ontology)
     axes.set_xticks(np.linspace(0, 1, 5), ["0", "25%", "50%", "75%", "100%"], size=7)
-    axes.set(xlim=(0, 1), ylim=(len(terms) - 0.5, -0.5))
+    axes.set_xlim(0, 1)
 
 
 def _along_sequence(page: Page, case: Case, terms: Array, reference: Reference) -> None:
@@ -192,8 +189,8 @@ def _along_sequence(page: Page, case: Case, terms: Array, reference: Reference) 
         for row, heights in enumerate(share):
             axes.fill_between(places, row + 0.45, row + 0.45 - 0.85 * heights, color="#D55E00", linewidth=0)
             axes.axhline(row + 0.45, color="#cccccc", linewidth=0.4)
-        axes.set_yticks(range(len(terms)), _term_labels(terms, reference.ontology), size=6.5, linespacing=1)
-        axes.set(xlim=(0, length), ylim=(len(terms) - 0.5, -0.5))
+        _label_terms(axes, terms, reference.ontology)
+        axes.set_xlim(0, length)
     axes.set_xlabel("Residue")
 
 

@@ -13,7 +13,7 @@ from esgpfp.methods.summary import ANNOTATED
 from esgpfp.ontology import ASPECTS, Ontology
 from esgpfp.progress import count
 from esgpfp.reference import Reference
-from esgpfp.report.page import Page, fit
+from esgpfp.report.page import Page, label_rows
 from esgpfp.report.style import ASPECT_TITLES, GREY
 
 SLIM_TERMS_SHOWN = 10
@@ -113,10 +113,8 @@ def _main_functions(proteome: Proteome, ontology: Ontology) -> Page:
         axes = page.axes(0.245 * len(terms), left=2.9, right=0.5, below=0.38)
         bars = axes.barh(range(len(terms)), proteins[terms], color="#2171b5", height=0.7)
         axes.bar_label(bars, [f"{number:,}" for number in proteins[terms]], padding=3, size=7)
-        axes.set_yticks(
-            range(len(terms)), [fit(name, 2.75, 7, 2) for name in ontology.names.take(terms).to_pylist()], size=7
-        )
-        axes.set(ylim=(len(terms) - 0.5, -0.5), xlabel="Proteins")
+        label_rows(axes, ontology.names.take(terms).to_pylist(), 2.75, 7)
+        axes.set_xlabel("Proteins")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return page
 

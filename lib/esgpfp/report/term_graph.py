@@ -12,7 +12,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from esgpfp.arrays import Array, row_columns
 from esgpfp.ontology import Ontology
-from esgpfp.report.page import TEXT_WIDTH, fit
+from esgpfp.report.page import TEXT_WIDTH, shrink
 from esgpfp.report.style import GREY
 from esgpfp.vocabulary import CONFIDENT
 
@@ -116,6 +116,15 @@ def draw(axes: Axes, layout: Layout, rows: pd.DataFrame, ontology: Ontology) -> 
         detail = (
             f"{ontology.ids[term]}  {score:.2f} {rows['confidence'][term]}" if predicted else f"{ontology.ids[term]}"
         )
-        text = f"{fit(ontology.names[term].as_py(), BOX_WIDTH - 0.08, 6, 3)}\n{detail}"
+        name, size = shrink(ontology.names[term].as_py(), BOX_WIDTH - 0.08, 6, 3)
         color = "white" if score > 0.6 else "black"
-        axes.text(x + BOX_WIDTH / 2, y, text, size=6, ha="center", va="center", color=color, linespacing=1.05)
+        axes.text(
+            x + BOX_WIDTH / 2,
+            y,
+            f"{name}\n{detail}",
+            size=size,
+            ha="center",
+            va="center",
+            color=color,
+            linespacing=1.05,
+        )
