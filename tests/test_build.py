@@ -160,6 +160,13 @@ def test_ancestors_follow_part_of_within_an_aspect_and_not_regulates():
     assert ontology.depth[wall] == 2
 
 
+def test_a_small_share_of_two_large_files_may_match(files):
+    write(files["sequences"], fasta_text({f"P{number}": sequence(number, 12) for number in range(12_000)}))
+    write(files["annotations"], pairs_text({f"P{number}": [3] for number in range(11_000, 23_000)}))
+    api.build(**files, output="ref", settings=QUICK)
+    assert len(Reference("ref")) == 1000
+
+
 CYCLE = obo_text(TOY_TERMS | {2: ("F", "catalysis", [1, 3])})
 
 

@@ -71,10 +71,10 @@ class Ledger:
     def require_enough(self, kept: pd.DataFrame, ontology: Ontology, proteins: pa.Array | None) -> None:
         """Refuse annotations that do not go with the ontology or the sequences."""
         self.require_known_terms(len(kept), ontology)
-        # One file may be a small part of the other. If neither is, they use different ids.
+        # One file may be a small part of the other. If neither is, and few match, they use different ids.
         if proteins is not None and self.left_out.get(NO_SEQUENCE, 0) > 0.9 * self.rows:
             annotated = kept["protein"].nunique()
-            if annotated < 0.1 * len(proteins):
+            if annotated < min(0.1 * len(proteins), 1000):
                 raise InputError(
                     f"only {annotated:,} of {count(len(proteins), 'sequence')} match these annotations: sequences "
                     f"are named like {examples(to_numpy(proteins[:3]))}, annotations like "

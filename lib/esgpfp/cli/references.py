@@ -53,7 +53,7 @@ def build(source: str | None, neighbor_shard: tuple[str, ...], **given: Any) -> 
 @setting(FamSettings, "pseudo_count", float, "The e of the paper's Eq. 6.")
 @options.threads
 def fam(threads: int | None, **given: Any) -> None:
-    """Write the Function Association Matrix: which terms occur together."""
+    """Write the FAM: which of a reference's terms occur together."""
     from esgpfp.steps import scoring
 
     scoring.fam(settings=take(FamSettings, given), **given)

@@ -34,7 +34,7 @@ from esgpfp.settings import (
 @options.file("--genes", "gaf, pairs, topgo, gmt: protein and gene, to merge isoforms.")
 @setting(ExportSettings, "taxon", int, "gaf: the organism's NCBI id.")
 def export(**given: Any) -> None:
-    """Write predictions as a CAFA submission or for an enrichment tool."""
+    """Write predictions for CAFA or for an enrichment tool."""
     from esgpfp.steps import exporting
 
     exporting.export(settings=take(ExportSettings, given), **given)
