@@ -134,7 +134,9 @@ class Experiments:
 
     def pfp_paper(self) -> Path:
         """Figures 1 and 2, with real PSI-BLAST."""
-        reference = self.make("psiblast", "build", "--from", self.reference, "--engine", "psiblast", "--no-train")
+        reference = self.make(
+            "psiblast_reference", "build", "--from", self.reference, "--engine", "psiblast", "--no-train"
+        )
         targets = list(read_table(self.benchmark / "species.tsv")["protein"])
         random.Random(1).shuffle(targets)
         size, parts = self.args.psiblast_sample, []
