@@ -181,7 +181,7 @@ def main() -> None:
     for name in ("--ontology", "--pfam", "--pfam2go", "--work", "--figures"):
         parser.add_argument(name, type=Path, required=True)
     parser.add_argument("--reference", type=Path, help="of the same data, with stored neighbors, to save building one")
-    parser.add_argument("--psiblast-sample", type=int, default=1000, help="about 4 s each on two cores")
+    parser.add_argument("--psiblast-sample", type=int, default=400, help="about 9 s each on two cores")
     args = parser.parse_args()
     experiments = Experiments(args)
 
