@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from esgpfp import api
-from esgpfp.search import ENGINES, mmseqs
+from esgpfp.search import ENGINES, mmseqs, repeats
 from helpers import TOY_ANNOTATIONS, build_world, fasta_text, mutated, scores, sequence, table, write
 
 KINASE, HYDROLASE = sequence("kinase", 200), sequence("hydrolase", 150)
@@ -98,6 +98,19 @@ def test_each_distinct_sequence_is_searched_once(tmp_path, monkeypatch):
     assert table("hits.tsv").groupby("level")["query"].unique().map(sorted).to_dict()[3] == ["E"]
 
 
+def test_repeats_that_do_not_fit_in_memory_are_searched_again(searched, monkeypatch):
+    engine, folder = searched
+    seen, search = [], ENGINES[engine].search
+    monkeypatch.setattr(ENGINES[engine], "batch_size", 2)
+    monkeypatch.setattr(
+        ENGINES[engine], "search", lambda self, own, *rest: seen.extend(own) or search(self, own, *rest)
+    )
+    monkeypatch.setattr(repeats, "MAX_HELD_ROWS", 1)
+    api.search(folder / "q.fasta", reference=folder / "ref", output="hits.tsv")
+    assert seen.count(KINASE) == 2
+    assert Path("hits.tsv").read_bytes() == (folder / "out/hits.tsv").read_bytes()
+
+
 def test_experimental_hits_are_kept_past_the_limit_and_esg_ignores_them(tmp_path):
     files = {"sequences": write("s", fasta_text(SEQUENCES)), "ontology": build(tmp_path, "hmmer").parent / "go.obo"}
     rows = "A\tGO:0000003\tIEA\nD\tGO:0000003\tIEA\nB\tGO:0000004\tIDA\n"
@@ -117,6 +130,10 @@ def test_a_stored_mmseqs_index_can_be_moved_and_has_a_memory_need(cli, tmp_path,
     assert scores("out/predictions.tsv")[3] > 0.8
     monkeypatch.setenv("GALAXY_MEMORY_MB", "700")
     assert "raise --memory from 700" in cli.fails(*command, status=2)
+    assert "raise --memory from 700" in cli.fails("build", "--from", moved, "-o", "again", status=2)
+    assert Path(moved, "index/targets.idx").stat().st_size == pytest.approx(
+        mmseqs.Mmseqs(api.Resources()).index_bytes(1000), rel=0.05
+    )
     shutil.rmtree(moved)
 
 

@@ -94,6 +94,11 @@ def test_domain_recall():
     mapping = f"!version\nPfam:PF00069 Pkinase > GO:kinase ; {go(3)}\nPfam:PF00001 x > GO:binding ; {go(5)}\n"
     files = {"pfam2go": write("map", mapping), "domains": write("pfam", "id\tpfam\nX\tPF00069;PF00047;\nY\tPF00001\n")}
     assert evaluate(files=files)["all", "domain_recall"] == 0.25
+    # X has one of its two families and Y none. Resamples of the two run from Y twice to X twice.
+    evaluate(files=files | {"groups": write("groups", "X,a\nY,b\n")}, bootstrap=200, cutoffs=(0.35, 0.4))
+    rows = table("out/summary.tsv").query("metric == 'domain_recall'")
+    assert rows[["value", "low", "high"]].to_numpy().tolist() == [[0.25, 0, 0.5], [0, 0, 0]]
+    assert table("out/groups.tsv").query("metric == 'domain_recall'")["value"].tolist() == [0.5, 0, 0, 0]
 
 
 def test_groups_proteins_intervals_tests_and_plot(cli):

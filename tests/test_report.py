@@ -54,6 +54,15 @@ def test_pfps_contributions_add_up(cli, toy, score_toy):
     assert "gives it no score" in cli("explain", "Q", "wall", *command[3:]).out
 
 
+def test_another_programs_hits_are_explained_with_their_queries(cli, toy):
+    rows = (f"Q\t{subject}\t50\t80\t0\t0\t1\t80\t1\t80\t1e-9\t{bits}\n" for subject, bits in (("A", 60), ("C", 20)))
+    given = "-r", toy, "--queries", write("q", fasta_text({"Q": sequence(1, 200), "lost": sequence(2)}))
+    cli("score", write("table", "".join(rows)), *given, "-o", "out.tsv", "--method", "vote")
+    command = "kinase", "--hits", "table", "--predictions", "out.tsv", *given
+    assert "Score 0.7500 by vote" in cli("explain", "Q", *command).out
+    assert "gives it no score" in cli("explain", "lost", *command).out
+
+
 def test_explain_gives_the_blends_score(trained):
     protein, term, score = next(
         line for line in (STORED / "predictions.tsv").read_text().splitlines() if "\thomolog" in line and "\t0." in line

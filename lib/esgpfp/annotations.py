@@ -20,6 +20,11 @@ EXPERIMENTAL_CODES = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "H
 # An ontology that lacks this share of the rows' terms is from another time than the rows.
 MAX_UNKNOWN_SHARE = 0.2
 
+UNKNOWN_TERM = "with an unknown or obsolete term"
+NO_SEQUENCE = "for proteins with no sequence"
+NO_EVIDENCE = "with no evidence code"
+OTHER_EVIDENCE = "with another evidence code"
+
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
@@ -95,12 +100,6 @@ class Ledger:
             log.info(f"  left out {number:,} {reason}{such_as}")
 
 
-UNKNOWN_TERM = "with an unknown or obsolete term"
-NO_SEQUENCE = "for proteins with no sequence"
-NO_EVIDENCE = "with no evidence code"
-OTHER_EVIDENCE = "with another evidence code"
-
-
 def usable_rows(
     blocks: Iterable[pd.DataFrame], ontology: Ontology, ledger: Ledger, evidence: str, proteins: pa.Array | None
 ) -> pd.DataFrame:
@@ -154,7 +153,7 @@ def collect(
     taxon = np.zeros(len(proteins), np.int32)
     np.maximum.at(taxon, protein, rows["taxon"].to_numpy(np.int32))
     shape = len(proteins), len(ontology)
-    terms, experimental = (matrix(protein, term, True, shape), matrix(protein[tested], term[tested], True, shape))
+    terms, experimental = matrix(protein, term, True, shape), matrix(protein[tested], term[tested], True, shape)
     if len(rows) > terms.nnz:
         ledger.left_out["that repeat a protein and term"] = len(rows) - terms.nnz
     return Annotations(proteins, terms, experimental, taxon)

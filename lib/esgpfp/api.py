@@ -18,17 +18,19 @@ from esgpfp.settings import (
     ScoreSettings,
     SearchSettings,
 )
+from esgpfp.steps.associating import fam
 from esgpfp.steps.benchmarking import benchmark
 from esgpfp.steps.building import build, rebuild
 from esgpfp.steps.demo import demo
 from esgpfp.steps.describing import info
 from esgpfp.steps.evaluating import evaluate
 from esgpfp.steps.explaining import explain
-from esgpfp.steps.exporting import export, validate
+from esgpfp.steps.exporting import export
 from esgpfp.steps.reporting import report
-from esgpfp.steps.scoring import fam, predict, score
-from esgpfp.steps.searching import neighbors, search
-from esgpfp.steps.spreading import merge, split
+from esgpfp.steps.scoring import predict, score
+from esgpfp.steps.searching import search
+from esgpfp.steps.spreading import merge, neighbors, split
+from esgpfp.steps.validating import validate
 
 __all__ = [
     "BenchmarkSettings", "BuildSettings", "EngineError", "EsgpfpError", "EvaluateSettings", "ExportSettings",

@@ -19,6 +19,12 @@ def matrix(rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: tuple[
     return Matrix((np.broadcast_to(values, positions[0].shape).copy(), positions), shape=shape)
 
 
+def one_hot(columns: Array, width: int) -> Matrix:
+    """A row for each of the columns, true there and empty for -1. As a left factor, it picks rows."""
+    found = np.flatnonzero(columns >= 0)
+    return matrix(found, columns[found], True, (len(columns), width))
+
+
 def pattern(values: Matrix) -> Matrix:
     """True wherever a value is stored."""
     return with_values(values, np.ones(values.nnz, bool))

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp.annotations import Annotations, proteins_under
-from esgpfp.arrays import Array, Matrix, from_lists, matrix, positions, to_lists, to_numpy
+from esgpfp.arrays import Array, Matrix, from_lists, matrix, one_hot, positions, to_lists, to_numpy
 from esgpfp.bundle import Bundle, sha256, write_arrow
 from esgpfp.hits import Graph
 from esgpfp.identifiers import accessions
@@ -142,16 +142,11 @@ class Reference:
 
     def identical_entries(self, sequences: Sequence[str | None]) -> Matrix:
         """Query x protein: the entries with exactly the query's sequence."""
-        return _one_hot(self.find_sequences(sequences), len(self.sequences)) @ self.entries
+        return one_hot(self.find_sequences(sequences), len(self.sequences)) @ self.entries
 
     def named_entries(self, ids: Sequence[str]) -> Matrix:
         """Query x protein: the entry with the query's id."""
-        return _one_hot(positions(accessions(ids), self.proteins), len(self))
-
-
-def _one_hot(columns: Array, width: int) -> Matrix:
-    found = np.flatnonzero(columns >= 0)
-    return matrix(found, columns[found], True, (len(columns), width))
+        return one_hot(positions(accessions(ids), self.proteins), len(self))
 
 
 def write_content(folder: Path, ontology: Ontology, annotations: Annotations, sequences: pa.Array) -> dict[str, Any]:

@@ -26,6 +26,7 @@ EXPORT_CONFIDENCES = ("high", "medium", "any")
 EXPORT_TERMS = ("specific", "ancestors")
 PLOT_FORMATS = ("pdf", "png")
 DEFAULT_PARTS = 4
+TASK_MEGABYTES = 300  # about the most that one batch needs, to be scored or evaluated
 
 # The rules by which each challenge was scored.
 PRESETS: dict[str, dict[str, Any]] = {
@@ -63,11 +64,16 @@ class Resources:
             return self.threads
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-    def workers(self, megabytes_each: int) -> int:
-        """How many tasks of this size can run side by side, in half of the memory."""
+    @property
+    def workers(self) -> int:
+        """How many tasks can run side by side, in half of the memory."""
         if self.memory is None:
             return self.cores
-        return max(1, min(self.cores, self.memory // (2 * megabytes_each)))
+        return max(1, min(self.cores, self.memory // (2 * TASK_MEGABYTES)))
+
+    def require_memory(self, megabytes: int, purpose: str) -> None:
+        if self.memory is not None and self.memory < megabytes:
+            raise UsageError(f"{purpose} needs {megabytes:,} MB; raise --memory from {self.memory:,}")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,6 +49,7 @@ def reference(*, required: bool = True, text: str = "The folder that `build` mad
     return click.option("-r", "--reference", metavar="REF", required=required, help=text)
 
 
+imported_queries = file("--queries", "The FASTA file behind another program's hits, which omit queries with none.")
 threads = setting(Resources, "threads", int, "Cores to use.  [default: all that this process may use]")
 resources = together(
     threads,

@@ -52,7 +52,7 @@ def search(**given: Any) -> None:
 @options.reference()
 @options.output("PREDICTIONS", "The table of predictions.")
 @options.file("--summary", "Also write one row for each query.")
-@options.file("--queries", "The FASTA file behind another program's hits, so that queries with none are known.")
+@options.imported_queries
 @options.scoring
 @options.resources
 def score(**given: Any) -> None:

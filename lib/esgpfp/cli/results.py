@@ -41,15 +41,15 @@ def export(**given: Any) -> None:
 
 
 @click.command()
-@click.argument("path", metavar="SUBMISSION")
+@click.argument("submission")
 @click.option("--format", type=click.Choice(SUBMISSION_FORMATS), help="[default: cafa if it has a header]")
 @options.file("--ontology", "Also check that each term is in this ontology.")
 @options.reference(required=False, text="Or in this reference's.")
 def validate(**given: Any) -> None:
     """Check a CAFA or Kaggle submission, plain or zipped."""
-    from esgpfp.steps import exporting
+    from esgpfp.steps import validating
 
-    problems = exporting.validate(**given)
+    problems = validating.validate(**given)
     for problem in problems:
         click.echo(problem, err=True)
     if problems:
@@ -71,7 +71,7 @@ def validate(**given: Any) -> None:
 )
 @click.option("--slim", metavar="FILE|NAME", help="A GO slim, or a subset of the ontology.  [default: goslim_generic]")
 @options.file("--fam", "The FAM behind the predictions, if it is not the reference's.")
-@options.file("--queries", "The FASTA file behind another program's hits.")
+@options.imported_queries
 def report(**given: Any) -> None:
     """Draw a PDF report of a proteome, and of chosen proteins."""
     from esgpfp.steps import reporting
@@ -85,6 +85,7 @@ def report(**given: Any) -> None:
 @options.file("--hits", "The hits to score.", required=True)
 @options.reference()
 @options.file("--predictions", "Use this file's method and settings, in place of the options below.")
+@options.imported_queries
 @options.scoring
 def explain(**given: Any) -> None:
     """Say why PROTEIN got its score for TERM, a GO id or name."""

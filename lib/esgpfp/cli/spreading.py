@@ -38,9 +38,9 @@ def merge(**given: Any) -> None:
 @options.resources
 def neighbors(**given: Any) -> None:
     """Find the neighbors of one part of a reference, from `split -r`."""
-    from esgpfp.steps import searching
+    from esgpfp.steps import spreading
 
-    searching.neighbors(resources=take(Resources, given), **given)
+    spreading.neighbors(resources=take(Resources, given), **given)
 
 
 COMMANDS = [split, merge, neighbors]

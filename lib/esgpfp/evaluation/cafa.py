@@ -27,13 +27,13 @@ class Comparison:
         units = keep_entries(units, self.judged[entry_rows(units), ontology.aspect[units.indices]])
         units = truth.without_known(propagate_units(units, ontology, fill=settings.propagation == "fill"))
         units = keep_entries(units, counted[units.indices])
-        self.protein, self.term, self.level = (entry_rows(units), units.indices, levels_of(units.data, thresholds))
+        self.protein, self.term, self.level = entry_rows(units), units.indices, levels_of(units.data, thresholds)
         self.right = values_at(self.true, self.protein, self.term)
 
     def quantities(self, ia: Array | None) -> Quantities:
         """With information accretion, each also comes in a weighted form, named with a leading w."""
         aspect, proteins = self.ontology.aspect, len(self.judged)
-        rows, shape = (aspect[self.term].astype(int) * proteins + self.protein, (3 * proteins, len(self.thresholds)))
+        rows, shape = aspect[self.term].astype(int) * proteins + self.protein, (3 * proteins, len(self.thresholds))
         true_rows = aspect[self.true.indices].astype(int) * proteins + entry_rows(self.true)
         judged = self.judged.T.reshape(-1, 1)
         scope = judged if self.settings.mode == "full" else np.bincount(rows, minlength=shape[0])[:, None] > 0
@@ -68,21 +68,14 @@ def curves(totals: dict[str, Array]) -> dict[str, Array]:
     """Precision averages over the proteins with a prediction at the threshold, and the rest over all in scope."""
     found = {"coverage": divide(totals["covered"], totals["judged"])}
     for w in ("", "w") if "wtrue" in totals else ("",):
-        precision, recall = (
-            divide(totals[w + "precision"], totals[w + "covered"]),
-            divide(totals[w + "recall"], totals["scope"]),
-        )
-        micro = (
-            divide(totals[w + "correct"], totals[w + "predicted"]),
-            divide(totals[w + "correct"], totals[w + "true"]),
-        )
+        precision = divide(totals[w + "precision"], totals[w + "covered"])
+        recall = divide(totals[w + "recall"], totals["scope"])
+        micro = [divide(totals[w + "correct"], totals[w + whole]) for whole in ("predicted", "true")]
         found |= {w + "precision": precision, w + "recall": recall, w + "f": harmonic_mean(precision, recall)}
         found |= {w + "precision_micro": micro[0], w + "recall_micro": micro[1], w + "f_micro": harmonic_mean(*micro)}
     if "wtrue" in totals:
-        ru, mi = (
-            np.maximum(divide(totals[name] - totals["wcorrect"], totals["scope"]), 0)
-            for name in ("wtrue", "wpredicted")
-        )
+        ru = np.maximum(divide(totals["wtrue"] - totals["wcorrect"], totals["scope"]), 0)
+        mi = np.maximum(divide(totals["wpredicted"] - totals["wcorrect"], totals["scope"]), 0)
         found |= {"ru": ru, "mi": mi, "s": np.hypot(ru, mi)}
     return found
 

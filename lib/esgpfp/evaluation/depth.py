@@ -17,9 +17,8 @@ TERMS_BY_DEPTH = 10
 def closest(terms: Matrix, others: Matrix, ontology: Ontology, aspect: int) -> pd.DataFrame:
     """For each term in the aspect: its depth, and the depths of its closest other term and their common ancestor."""
     own, other = pairs_within_aspect(terms, others, ontology, aspect)
-    common = best_common(ontology, ontology.depth.astype(np.uint8), terms.indices[own], others.indices[other]).astype(
-        int
-    )
+    depth = ontology.depth.astype(np.uint8)
+    common = best_common(ontology, depth, terms.indices[own], others.indices[other]).astype(int)
     other_depth = ontology.depth[others.indices[other]]
     order = np.lexsort([other_depth, -common, own])
     best = order[run_starts(own[order])]

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix
+from esgpfp.arrays import Array, Matrix, divide
 from esgpfp.evaluation import cafa, depth, papers
 from esgpfp.evaluation.tallies import ALL, Quantities, Truth, grid
 from esgpfp.ontology import ASPECTS, Ontology
@@ -19,11 +18,16 @@ from esgpfp.scores import best_entries, chunks
 from esgpfp.settings import EvaluateSettings
 
 Result = TypeVar("Result")
-# By aspect, metric and, for the papers' measures, cut-off: each resample's value, and the best threshold.
-Metrics = dict[tuple[str, str, float | None], tuple[Array, float | None]]
-
 AVERAGED = ("fmax", "wfmax", "smin", "coverage", "aupr", "term_auc")
-COMPARED = ("fmax", "wfmax", "smin", "funsim")
+
+
+class Measure(NamedTuple):
+    values: Array  # one for each resample
+    threshold: float | None = None
+
+
+# By aspect, metric and, for the papers' measures, cut-off.
+Metrics = dict[tuple[str, str, float | None], Measure]
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Outcome:
     summary: pd.DataFrame
     curves: pd.DataFrame
     terms: pd.DataFrame
+    observed: Metrics
     resampled: Metrics
 
 
@@ -39,8 +44,9 @@ class Evaluator:
     ontology: Ontology
     truth: Truth
     settings: EvaluateSettings
-    ia: Array | None
+    ia: Array
     similarity: papers.Similarity
+    families_of_term: Matrix | None = None  # term x Pfam family, if the truth has families
     workers: int = 1
 
     @cached_property
@@ -65,14 +71,14 @@ class Evaluator:
         if self.settings.bootstrap:
             resampled = self._metrics(self._totals(units, self._resamples, self._cutoffs), self._cutoffs)
             summary[["low", "high"]] = [
-                _interval(resampled[key][0]) if key in resampled else [np.nan] * 2 for key in metrics
+                interval(resampled[key].values) if key in resampled else [np.nan] * 2 for key in metrics
             ]
-        return Outcome(summary, self._curves(totals, thresholds), terms, resampled)
+        return Outcome(summary, self._curves(totals, thresholds), terms, metrics, resampled)
 
     def per_protein(self, units: Matrix, summary: pd.DataFrame) -> pd.DataFrame:
         """CAFA's measures at each aspect's Fmax threshold, and the papers' at the first cut-off."""
         best = summary[summary["metric"] == "fmax"].set_index("aspect")["threshold"].dropna()
-        thresholds, cutoff = (np.unique(to_units(best.to_numpy())), to_units(np.array(self.settings.cutoffs[:1])))
+        thresholds, cutoff = np.unique(to_units(best.to_numpy())), to_units(np.array(self.settings.cutoffs[:1]))
 
         def rows(part: slice, own: Matrix, truth: Truth) -> pd.DataFrame:
             by_cafa = cafa.Comparison(own, truth, self.ontology, self.settings, thresholds).quantities(self.ia)
@@ -91,9 +97,10 @@ class Evaluator:
         return pd.concat(self._in_chunks(rows, units))
 
     def by_depth(self, units: Matrix) -> pd.DataFrame:
-        rows = pd.concat(
-            self._in_chunks(lambda _, own, truth: depth.judged_terms(*_direct(own, truth), self.ontology), units)
-        )
+        def judge(_: slice, own: Matrix, truth: Truth) -> pd.DataFrame:
+            return depth.judged_terms(*_direct(own, truth), self.ontology)
+
+        rows = pd.concat(self._in_chunks(judge, units))
         rows = pd.concat([rows.assign(aspect=np.array(ASPECTS)[rows["aspect"]]), rows.assign(aspect=ALL)])
         groups = rows.groupby(["measure", "aspect", "depth"])
         return groups.mean().assign(terms=groups.size()).reset_index()
@@ -127,6 +134,8 @@ class Evaluator:
                 "papers": self._paper_quantities(own, truth, paper_thresholds),
                 "depth": {"BPO": {"correct": depth.has_correct_process(*_direct(own, truth), self.ontology)[:, None]}},
             }
+            if truth.families is not None and self.families_of_term is not None:
+                found["domains"] = papers.domain_quantities(own, truth.families, self.families_of_term, self._cutoffs)
             return part, found, 0 if auc_terms is None else comparison.level_counts(auc_terms)
 
         totals: dict[str, Any] = {"level_counts": 0}
@@ -147,36 +156,37 @@ class Evaluator:
             if not sums["judged"].any():
                 continue
             for name, (values, places) in cafa.best_points(cafa.curves(sums)).items():
-                metrics[aspect, name, None] = values, None if places is None else self._grid[places[0]] / UNIT
+                metrics[aspect, name, None] = Measure(values, None if places is None else self._grid[places[0]] / UNIT)
             if terms is not None:
-                metrics[aspect, "proteins", None] = sums["judged"][:, 0], None
+                metrics[aspect, "proteins", None] = Measure(sums["judged"][:, 0])
                 if len(aucs := terms["auc"][self.ontology.aspect[terms["term"]] == index]):
-                    metrics[aspect, "term_auc", None] = np.array([aucs.mean()]), None
-            metrics |= self._at_cutoffs(aspect, totals, paper_thresholds)
+                    metrics[aspect, "term_auc", None] = Measure(np.array([aucs.mean()]))
+            metrics |= self._at_cutoffs(aspect, totals["papers"], paper_thresholds)
             if aspect == "BPO":
                 correct, scope = totals["depth"][aspect]["correct"], totals["papers"][aspect]["scope"]
-                metrics[aspect, "sequence_coverage", None] = (correct / np.maximum(scope, 1))[:, 0], None
+                metrics[aspect, "sequence_coverage", None] = Measure(divide(correct, scope)[:, 0])
         for name in AVERAGED:
-            if found := [metrics[key][0] for aspect in ASPECTS if (key := (aspect, name, None)) in metrics]:
-                metrics[ALL, name, None] = np.mean(found, axis=0), None
-        return metrics | self._at_cutoffs(ALL, totals, paper_thresholds)
+            if found := [metrics[key].values for aspect in ASPECTS if (key := (aspect, name, None)) in metrics]:
+                metrics[ALL, name, None] = Measure(np.mean(found, axis=0))
+        metrics |= self._at_cutoffs(ALL, totals["papers"], paper_thresholds)
+        if "domains" in totals and totals["domains"][ALL]["scope"].any():
+            metrics |= self._at_cutoffs(ALL, totals["domains"], self._cutoffs)
+        return metrics
 
-    def _at_cutoffs(self, aspect: str, totals: dict[str, Any], thresholds: Array) -> Metrics:
+    def _at_cutoffs(self, aspect: str, totals: Quantities, thresholds: Array) -> Metrics:
         return {
-            (aspect, name, cutoff / UNIT): (curve[:, np.searchsorted(thresholds, cutoff)], cutoff / UNIT)
+            (aspect, name, cutoff / UNIT): Measure(curve[:, np.searchsorted(thresholds, cutoff)], cutoff / UNIT)
             for cutoff in self._cutoffs.tolist()
-            for name, curve in papers.curves(totals["papers"][aspect]).items()
+            for name, curve in papers.curves(totals[aspect]).items()
         }
 
     def _curves(self, totals: dict[str, Any], paper_thresholds: Array) -> pd.DataFrame:
         on_grid, tables = np.isin(paper_thresholds, self._grid), []
         for aspect in [*(label for label in ASPECTS if totals["cafa"][label]["judged"].any()), ALL]:
-            columns = (
-                {} if aspect == ALL else {name: curve[0] for name, curve in cafa.curves(totals["cafa"][aspect]).items()}
-            )
-            columns |= {
-                _paper_name(name): curve[0, on_grid] for name, curve in papers.curves(totals["papers"][aspect]).items()
-            }
+            by_cafa = {} if aspect == ALL else cafa.curves(totals["cafa"][aspect])
+            by_papers = papers.curves(totals["papers"][aspect])
+            columns = {name: curve[0] for name, curve in by_cafa.items()}
+            columns |= {_paper_name(name): curve[0, on_grid] for name, curve in by_papers.items()}
             tables.append(pd.DataFrame({"aspect": aspect, "threshold": self._grid / UNIT, **columns}))
         return pd.concat(tables)
 
@@ -190,21 +200,5 @@ def _paper_name(name: str) -> str:
     return f"exact_{name}" if name in ("precision", "recall") else name
 
 
-def _interval(values: Array) -> Array:
+def interval(values: Array) -> Array:
     return np.quantile(values, [0.025, 0.975])
-
-
-def paired_tests(outcomes: dict[str, Outcome]) -> pd.DataFrame:
-    """For each two methods, the difference with its interval and a two-sided P-value from the resamples."""
-    rows = []
-    for (name, first), (other, second) in combinations(outcomes.items(), 2):
-        observed = first.summary.assign(value=first.summary["value"] - second.summary["value"])
-        for aspect, metric, difference, threshold in observed[["aspect", "metric", "value", "threshold"]].to_numpy():
-            if metric in COMPARED:
-                key = aspect, metric, threshold if metric == "funsim" else None
-                differences = (first.resampled[key][0] - second.resampled[key][0]).round(12)
-                rarer = min((differences <= 0).sum(), (differences >= 0).sum())
-                p_value = min(1, 2 * (rarer + 1) / (len(differences) + 1))
-                rows.append((name, other, aspect, metric, key[2], difference, *_interval(differences), p_value))
-    columns = ["method", "against", "aspect", "metric", "cutoff", "difference", "low", "high", "p_value"]
-    return pd.DataFrame(rows, columns=columns).astype({"cutoff": float})

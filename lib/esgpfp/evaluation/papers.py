@@ -1,8 +1,8 @@
-"""The ESG paper's measures (Chitale et al. 2009), on direct terms: funsim (Eq. 11-16) and exact match."""
+"""The ESG paper's measures (Chitale et al. 2009), on direct terms: funsim, exact match and domain recall."""
 
 import numpy as np
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, matrix, run_starts, values_at
+from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, pattern, run_starts, values_at
 from esgpfp.evaluation.information import best_common, pairs_within_aspect
 from esgpfp.evaluation.tallies import ALL, Quantities, at_each_threshold, levels_of
 from esgpfp.ontology import ASPECTS, BPO, MFO, Ontology
@@ -79,7 +79,9 @@ def curves(totals: dict[str, Array]) -> dict[str, Array]:
     return {name: divide(totals[name], totals["covered" if name == "precision" else "scope"]) for name in names}
 
 
-def domain_recall(predicted: Matrix, families_of_term: Matrix, own_families: Matrix) -> Array:
-    """For each protein, the share of its Pfam families that a predicted term maps to; NaN if it has none."""
-    own = np.diff(own_families.indptr)
-    return np.where(own > 0, divide((predicted @ families_of_term).multiply(own_families).sum(axis=1), own), np.nan)
+def domain_quantities(units: Matrix, own_families: Matrix, families_of_term: Matrix, cutoffs: Array) -> Quantities:
+    """Fig. 7: the share of a protein's Pfam families that its predicted terms map to."""
+    own = np.diff(own_families.indptr)[:, None]
+    predicted = (pattern(keep_entries(units, units.data >= cutoff)) for cutoff in cutoffs)
+    found = [(terms @ families_of_term).multiply(own_families).sum(axis=1) for terms in predicted]
+    return {ALL: {"scope": own > 0, "domain_recall": divide(np.column_stack(found), own)}}

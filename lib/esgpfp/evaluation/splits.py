@@ -39,10 +39,12 @@ def hold_out(
             if rows is not None:
                 own = rows[rows["query"] == protein]
                 close = (own["evalue"] <= SIGNIFICANT_EVALUE) & (own["identity"] > (settings.max_identity or 0))
-                good = [own for own in sequence_of[own["subject"][own["evalue"] < REQUIRED_EVALUE]] if own not in taken]
+                hit = sequence_of[own["subject"][own["evalue"] < REQUIRED_EVALUE]]
+                good = [sequence for sequence in hit if sequence not in taken]
                 if (settings.max_identity is not None and close.any()) or (settings.require_hit and not good):
                     continue
-                needed.update(good[: settings.require_hit])
+                if settings.require_hit:
+                    needed.add(good[0])
             taken.add(sequence_of[protein])
             chosen.append(protein)
             if len(chosen) == settings.per_species:

@@ -19,9 +19,10 @@ Quantities = dict[str, dict[str, Array]]
 class Truth:
     terms: Matrix  # direct annotations, protein x term
     known: Matrix  # terms that were known beforehand, with their ancestors: they count on neither side
+    families: Matrix | None = None  # protein x Pfam family
 
     def take(self, rows: Array | slice) -> "Truth":
-        return Truth(self.terms[rows], self.known[rows])
+        return Truth(self.terms[rows], self.known[rows], None if self.families is None else self.families[rows])
 
     def without_known(self, terms: Matrix) -> Matrix:
         if not self.known.nnz:

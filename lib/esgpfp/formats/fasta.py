@@ -56,10 +56,8 @@ def _raw_records(file: TextFile) -> Iterator[Record]:
             parts.append(line)
             size += len(line)
             if size > 10 * MAX_SEQUENCE_LENGTH:  # refuse a chromosome without reading all of it
-                break
+                raise _length_error(file.path, Record(name, "".join(parts), start))
     if name is not None:
-        if size > 10 * MAX_SEQUENCE_LENGTH:
-            raise _length_error(file.path, Record(name, "".join(parts), start))
         yield Record(name, "".join(parts), start)
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from esgpfp.arrays import Array, Matrix, matrix, positions, run_starts, strings, to_lists, to_numpy
 from esgpfp.errors import InputError, UsageError
 from esgpfp.formats.cells import Cells
-from esgpfp.formats.table import Facts, Table, guarded, joined
+from esgpfp.formats.table import Facts, Table, guarded, joined, option_facts
 from esgpfp.formats.text import Lines, TextFile
 from esgpfp.hits import ALIGNMENT_COLUMNS, MIN_EVALUE, Graph, Hits, Search
 from esgpfp.reference import Reference
@@ -25,9 +25,8 @@ _UNKNOWN_SUBJECT = "the reference has no protein {}; search against this referen
 
 
 def search_facts(search: Search) -> Facts:
-    options = {name.replace("_", "-"): value for name, value in vars(search.settings).items()}
     engine = f"{search.engine} {search.engine_version}"
-    return {"engine": engine, **options, "stored-neighbors": search.stored_neighbors}
+    return {"engine": engine, **option_facts(search.settings), "stored-neighbors": search.stored_neighbors}
 
 
 def first_level_text(hits: Hits, reference: Reference) -> bytes:
@@ -38,9 +37,8 @@ def first_level_text(hits: Hits, reference: Reference) -> bytes:
     query = rows["query"].to_numpy()
     first_rows = pa.array(query, mask=~run_starts(query))
     about_query = [_names(hits.identical, reference), _names(hits.excluded, reference), strings(hits.sequences)]
-    columns = _alignment_columns(
-        1, guarded(hits.queries).take(query), rows.assign(query_length=lengths[query]), reference
-    )
+    names = guarded(hits.queries).take(query)
+    columns = _alignment_columns(1, names, rows.assign(query_length=lengths[query]), reference)
     return joined([*columns, *(column.take(first_rows) for column in about_query)])
 
 
@@ -106,8 +104,8 @@ class HitsTable(Table):
             if not len(lines):
                 continue
             if held is not None:
-                text, numbers = (pa.concat_arrays([held.text, lines.text]), np.append(held.numbers, lines.numbers))
-                lines = Lines(self.path, text, numbers)
+                text = pa.concat_arrays([held.text, lines.text])
+                lines = Lines(self.path, text, np.append(held.numbers, lines.numbers))
             # The last query may go on in the next block.
             last = lines.starting("\t".join(lines.text[-1].as_py().split("\t")[:2]) + "\t")
             unfinished = np.logical_and.accumulate(last[::-1])[::-1]

@@ -58,6 +58,11 @@ def reference_facts(reference: Reference) -> Facts:
     return {"reference": reference.digest, "go-release": reference.manifest["go_release"]}
 
 
+def option_facts(settings: object) -> dict[str, object]:
+    """A settings object's fields, named as on the command line."""
+    return {name.replace("_", "-"): value for name, value in vars(settings).items()}
+
+
 def heading(kind: str, facts: Facts, columns: Sequence[str]) -> bytes:
     lines = [f"# esgpfp {__version__}", f"# format: {kind} {FORMAT_VERSION}"]
     lines += [f"# {key}: {_fact(value)}" for key, value in facts.items()]

@@ -83,10 +83,9 @@ class Background:
 
 def _ridge(units: Array, targets: Array | Matrix, weight: Array) -> Array:
     weighted = units.T * weight
-    return np.linalg.solve(
-        weighted @ units + np.diag([1e-6, *[RIDGE_PER_UNIT * units.shape[1]] * (units.shape[1] - 1)]),
-        weighted @ targets,
-    )
+    penalty = np.full(units.shape[1], RIDGE_PER_UNIT * units.shape[1])
+    penalty[0] = 1e-6  # the intercept is free
+    return np.linalg.solve(weighted @ units + np.diag(penalty), weighted @ targets)
 
 
 def _random_projection(properties: Array, random: np.random.Generator) -> Array:

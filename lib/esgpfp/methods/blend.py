@@ -15,7 +15,6 @@ from esgpfp.methods.fam import fingerprint
 from esgpfp.methods.features import Candidates, Evidence, Features
 from esgpfp.methods.method import Ballot, Method, Scored, Setup, entries
 from esgpfp.methods.model import Model
-from esgpfp.methods.taxon_filter import choose_filter
 from esgpfp.ontology import Ontology
 from esgpfp.propagation import raise_parents
 
@@ -60,7 +59,7 @@ class Blend(Method):
         if difference:
             raise UsageError(f"blend was not trained for {difference}; use the default settings, or --method esg")
         self.cutoffs = self.model.cutoffs["blend"]
-        background, taxon_filter = self.model.background, choose_filter(self.reference, settings)
+        background, taxon_filter = self.model.background, setup.taxon_filter
         possible = taxon_filter.possible_species(background.species) if taxon_filter else None
         self.features = Features(self.reference, background, self.model.species_weights, self.reference.fam, possible)
 

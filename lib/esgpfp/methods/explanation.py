@@ -7,9 +7,8 @@ import pandas as pd
 
 from esgpfp.arrays import Array, Matrix, divide
 from esgpfp.hits import Hits
-from esgpfp.methods import predictions
 from esgpfp.methods.method import Ballot, Method
-from esgpfp.methods.taxon_filter import TaxonFilter
+from esgpfp.methods.predictions import prediction_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +21,8 @@ class Case:
     ballot: Ballot
 
     @classmethod
-    def of(cls, hits: Hits, method: Method, taxon_filter: TaxonFilter | None) -> "Case":
-        rows, scored = predictions.predict(hits, method, taxon_filter)
+    def of(cls, hits: Hits, method: Method) -> "Case":
+        rows, scored = prediction_rows(hits, method)
         return cls(hits, rows, scored.rows, scored.ballot)
 
     def contributions(self, term: int) -> pd.DataFrame:

@@ -77,7 +77,7 @@ class Features:
         possible_species: Array | None = None,
     ):
         self.species_weights, self.possible_species = species_weights, possible_species
-        self.ontology, self.reference, self.background, self.fam = (reference.ontology, reference, background, fam)
+        self.ontology, self.reference, self.background, self.fam = reference.ontology, reference, background, fam
         prior, parents = background.prior, self.ontology.parents
         rarest_parent = np.ones(len(prior))
         np.minimum.at(rarest_parent, entry_rows(parents), prior[parents.indices])

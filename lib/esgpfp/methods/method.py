@@ -10,6 +10,7 @@ import pandas as pd
 
 from esgpfp.arrays import Array, Matrix, entry_rows, matrix
 from esgpfp.hits import Graph, Hits, Search
+from esgpfp.methods.taxon_filter import TaxonFilter
 from esgpfp.reference import Reference
 from esgpfp.settings import ScoreSettings
 
@@ -30,6 +31,7 @@ class Setup:
     graph: Graph | None = None
     fam: Matrix | None = None  # given x term, if the user named a file
     model: "Model | None" = None
+    taxon_filter: TaxonFilter | None = None
 
 
 @dataclass(frozen=True, eq=False)

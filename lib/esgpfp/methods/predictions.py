@@ -6,16 +6,15 @@ import pandas as pd
 from esgpfp.arrays import Array, Matrix, entry_rows, keep_entries, pattern, values_at
 from esgpfp.hits import SIGNIFICANT_EVALUE, Hits
 from esgpfp.methods.method import HIGH, LOW, Ballot, Method, Scored
-from esgpfp.methods.taxon_filter import TaxonFilter
 from esgpfp.vocabulary import BASES, CONFIDENCES, SCORE_DECIMALS, SUPPORT_COLUMNS
 
 
-def predict(hits: Hits, method: Method, taxon_filter: TaxonFilter | None) -> tuple[pd.DataFrame, Scored]:
+def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
     """Rows by query with falling scores, and what the method gave.
 
     Besides the method's columns they have SUPPORT_COLUMNS (proteins, or -1), `evalue`, `confidence` and `basis`.
     """
-    settings, ontology = method.settings, method.ontology
+    settings, ontology, taxon_filter = method.settings, method.ontology, method.setup.taxon_filter
     if settings.ignore_better_than:
         hits = hits.where(hits.rows["evalue"] >= settings.ignore_better_than)
     scored = method.score(hits)

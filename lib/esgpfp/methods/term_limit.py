@@ -16,12 +16,9 @@ def most_useful(units: Matrix, unrounded: Array, ontology: Ontology, limit: int)
     order = np.lexsort([term, ontology.depth[term], -unrounded, target])
     if np.diff(units.indptr).max(initial=0) > limit:
         parents = ontology.parents[term]
-        offered = Matrix(
-            (units.data[entry_rows(parents)], parents.indices, parents.indptr[units.indptr]), shape=units.shape
-        )
-        implied = (values_at(propagate_units(offered, ontology), target, term) >= units.data) | (
-            ontology.depth[term] == 0
-        )
+        to_parents = units.data[entry_rows(parents)], parents.indices, parents.indptr[units.indptr]
+        restored = values_at(propagate_units(Matrix(to_parents, shape=units.shape), ontology), target, term)
+        implied = (restored >= units.data) | (ontology.depth[term] == 0)
         by_use = order[np.lexsort([implied[order], target[order]])]
         order = order[np.isin(order, by_use[rank_in_run(target[by_use]) < limit])]
     return target[order], term[order], units.data[order]

@@ -113,18 +113,7 @@ def draw(axes: Axes, layout: Layout, rows: pd.DataFrame, ontology: Ontology) -> 
             zorder=2,
         )
         axes.add_patch(box)
-        detail = (
-            f"{ontology.ids[term]}  {score:.2f} {rows['confidence'][term]}" if predicted else f"{ontology.ids[term]}"
-        )
+        verdict = f"  {score:.2f} {rows['confidence'][term]}" if predicted else ""
         name, size = shrink(ontology.names[term].as_py(), BOX_WIDTH - 0.08, 6, 3)
-        color = "white" if score > 0.6 else "black"
-        axes.text(
-            x + BOX_WIDTH / 2,
-            y,
-            f"{name}\n{detail}",
-            size=size,
-            ha="center",
-            va="center",
-            color=color,
-            linespacing=1.05,
-        )
+        label, color = f"{name}\n{ontology.ids[term]}{verdict}", "white" if score > 0.6 else "black"
+        axes.text(x + BOX_WIDTH / 2, y, label, size=size, ha="center", va="center", color=color, linespacing=1.05)

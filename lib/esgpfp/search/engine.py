@@ -17,6 +17,8 @@ from esgpfp.settings import Resources
 # The sensitivity of searches from one reference protein to the others. Only their scores are used, so an
 # engine may leave the rest of these alignments unknown (NaN).
 NEIGHBORS = "neighbors"
+# Memory for this process and the engine's threads, beside the index.
+WORKING_MEGABYTES = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +62,13 @@ class Engine(ABC):
     @abstractmethod
     def build_index(self, sequences: pa.Array, folder: Path) -> None: ...
 
-    def mapped_bytes(self, folder: Path) -> int:
-        """How much of the index a search needs in memory at once."""
+    def index_bytes(self, residues: int) -> int:
+        """About how much of its index must be in memory at once, to make it or to search it."""
         return 0
+
+    def require_memory(self, reference: Reference) -> None:
+        index = self.index_bytes(reference.manifest["counts"]["residues"])
+        self.resources.require_memory(WORKING_MEGABYTES + index // 2**20, "this reference")
 
     @abstractmethod
     def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:

@@ -43,7 +43,7 @@ class Hmmer(Engine):
         results = pyhmmer.hmmer.phmmer(
             _digitized(queries[number][start : start + WINDOW] for number, start in windows),
             self._targets,
-            cpus=self.resources.workers(300),
+            cpus=self.resources.workers,
             E=MAX_EVALUE,
             domE=MAX_EVALUE,
             F3=FORWARD_FILTER[request.sensitivity],

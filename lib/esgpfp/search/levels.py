@@ -1,18 +1,18 @@
 """From an engine's alignments with distinct sequences to ranked hits on proteins, level by level."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from esgpfp.arrays import Array, Matrix, entry_rows, rank_in_run, slices, values_at
-from esgpfp.errors import InputError, UsageError
+from esgpfp.errors import InputError
 from esgpfp.hits import ALIGNMENT_COLUMNS, Hits, first, ranked, searchable
 from esgpfp.progress import progress
 from esgpfp.reference import Reference
 from esgpfp.search import ENGINES
 from esgpfp.search.engine import NEIGHBORS, Request
+from esgpfp.search.repeats import Repeats
 from esgpfp.settings import Resources, SearchSettings
 
 # Level 1 keeps this many hits with experimental annotations, even where other hits crowd them out.
@@ -20,8 +20,6 @@ EXPERIMENTAL_HITS = 20
 # The engine's order is only roughly that of the E-values, so deeper searches align a few more than they keep.
 SPARE_TARGETS = 10
 STORED_NEIGHBORS = SearchSettings().hits_per_level
-# Memory for this process and the engine's threads, beside the index.
-WORKING_MEGABYTES = 600
 
 
 class Searcher:
@@ -39,12 +37,11 @@ class Searcher:
                 "index it again with `esgpfp build --from`",
                 reference.folder,
             )
-        needed = WORKING_MEGABYTES + self.engine.mapped_bytes(reference.bundle.index()) // 2**20
-        if resources.memory is not None and resources.memory < needed:
-            raise UsageError(f"searching this reference needs {needed:,} MB; raise --memory from {resources.memory:,}")
+        reference.bundle.index()  # refuses a damaged one
+        self.engine.require_memory(reference)
 
     def first_level(
-        self, batches: Iterable[tuple[list[str], list[str]]], settings: SearchSettings, repeats: "Repeats"
+        self, batches: Iterable[tuple[list[str], list[str]]], settings: SearchSettings, repeats: Repeats
     ) -> Iterator[Hits]:
         """Hits for each batch of ids and sequences."""
         reference = self.reference
@@ -57,7 +54,7 @@ class Searcher:
             excluded = Matrix(identical.shape, dtype=bool)
             if settings.exclude_self:
                 identical, excluded = excluded, identical + reference.named_entries(ids)
-            rows = self._on_proteins(self._once_each(sequences, request, repeats))
+            rows = self._on_proteins(repeats.alignments(sequences, lambda new: self._align(new, request)))
             rows = rows[~values_at(excluded, rows["query"].to_numpy(), rows["subject"].to_numpy())]
             rows = _kept_at_first_level(rows, settings.first_level_hits, tested)
             lengths = np.array([len(sequence) for sequence in sequences])
@@ -101,43 +98,10 @@ class Searcher:
         rows = self.engine.search([sequences[number] for number in numbers.tolist()], self.reference, request)
         return rows.assign(query=numbers[rows["query"]])
 
-    def _once_each(self, sequences: list[str], request: Request, repeats: "Repeats") -> pd.DataFrame:
-        """Alignments for a batch, without searching a sequence that this or an earlier batch has."""
-        numbers, new = repeats.next_batch(len(sequences))
-        rows = self._align([sequences[place] for place in new], request)
-        rows = repeats.with_earlier(rows.assign(query=numbers[new][rows["query"]]))
-        return _repeat_lists(rows.sort_values("query", kind="stable"), numbers, np.arange(len(sequences)))
-
     def _on_proteins(self, rows: pd.DataFrame) -> pd.DataFrame:
         entries = self.reference.entries[rows["target"].to_numpy()]
         rows = rows.drop(columns="target").iloc[entry_rows(entries)]
         return ranked(rows.assign(subject=entries.indices, subject_length=self.reference.lengths[entries.indices]))
-
-
-class Repeats:
-    """Numbers the distinct sequences of a query file, and holds the alignments that later batches need."""
-
-    def __init__(self, sequences: Iterable[str]):
-        digests = b"".join(hashlib.blake2b(sequence.encode(), digest_size=16).digest() for sequence in sequences)
-        _, self._first, self._number = np.unique(np.frombuffer(digests, "V16"), True, True)
-        self._last = np.zeros(len(self._first), int)
-        np.maximum.at(self._last, self._number, np.arange(len(self._number)))
-        self._done = 0
-        self._held: list[pd.DataFrame] = []
-
-    def __len__(self) -> int:
-        return len(self._number)
-
-    def next_batch(self, size: int) -> tuple[Array, Array]:
-        """The next queries' sequence numbers, and the places in the batch where a sequence first occurs."""
-        places = np.arange(self._done, self._done + size)
-        self._done += size
-        return self._number[places], np.flatnonzero(self._first[self._number[places]] == places)
-
-    def with_earlier(self, rows: pd.DataFrame) -> pd.DataFrame:
-        rows = pd.concat([*self._held, rows])
-        self._held = [rows[self._last[rows["query"]] >= self._done]]
-        return rows
 
 
 def _repeat_lists(rows: pd.DataFrame, lists: Array, owners: Array) -> pd.DataFrame:

@@ -21,6 +21,8 @@ SENSITIVITY = {NEIGHBORS: 1, "fast": 3, "default": 5, "sensitive": 7.5}
 CANDIDATES = 1000
 # A stored index takes 900 MB however small the reference. Below this size, 5-mers are indexed at each search.
 MIN_INDEXED_RESIDUES = 5_000_000
+_EMPTY_INDEX_BYTES = 900_000_000
+_BYTES_A_RESIDUE = 8
 _PREFILTER_DATABASE = 7
 _PREFILTER_COLUMNS = ("query", "target", "score", "diagonal")
 _ALIGNED_COLUMNS = (
@@ -42,8 +44,8 @@ class Mmseqs(Engine):
             # An index in several parts would find other hits, so it is always one.
             self._run("indexdb", "targets", "targets", "--k-score", 0, "--split", 1, *self._threads, folder=folder)
 
-    def mapped_bytes(self, folder: Path) -> int:
-        return sum(index.stat().st_size for index in folder.glob("targets.idx"))
+    def index_bytes(self, residues: int) -> int:
+        return _EMPTY_INDEX_BYTES + _BYTES_A_RESIDUE * residues if residues >= MIN_INDEXED_RESIDUES else 0
 
     def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
         index = reference.bundle.index()

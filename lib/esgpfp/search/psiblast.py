@@ -37,7 +37,7 @@ class PsiBlast(Engine):
 
     def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
         # One process a core is quicker than PSI-BLAST's own threads.
-        processes = min(self.resources.workers(300), len(queries))
+        processes = min(self.resources.workers, len(queries))
         command = [
             *(find_program("psiblast", "ncbi-blast+"), "-db", "targets", "-outfmt", 7, "-evalue", MAX_EVALUE),
             *("-num_iterations", ROUNDS, "-inclusion_ethresh", INCLUSION_EVALUE),

@@ -114,11 +114,8 @@ class _Data:
             side = "to be a target" if len(left) else "for the reference"
             raise InputError(f"no protein is left {side}; loosen the rules, or check the evidence codes and dates")
         for name, proteins in (("targets.fasta", targets), ("reference_sequences.fasta", np.unique(left["protein"]))):
-            records = (
-                self.proteins.ids.take(proteins).to_pylist(),
-                each_sequence(self.proteins.sequences.take(proteins)),
-            )
-            write_fasta(self.folder / name, zip(*records, strict=True))
+            ids, sequences = self.proteins.ids.take(proteins), self.proteins.sequences.take(proteins)
+            write_fasta(self.folder / name, zip(ids.to_pylist(), each_sequence(sequences), strict=True))
         self.write_table("species.tsv", pd.DataFrame({"protein": targets, "taxon": taxa[targets]}))
         self.write_table("reference_annotations.tsv", left[["protein", "term", "evidence", "taxon"]].drop_duplicates())
 
@@ -129,10 +126,8 @@ def _hold_out(data: _Data, rows: pd.DataFrame, settings: BenchmarkSettings, sear
     sequence_of = to_numpy(data.proteins.sequences.dictionary_encode().indices)
 
     def hits_of(proteins: Array) -> pd.DataFrame:
-        ids, sequences = (
-            data.proteins.ids.take(proteins).to_pylist(),
-            data.proteins.sequences.take(proteins).to_pylist(),
-        )
+        ids = data.proteins.ids.take(proteins).to_pylist()
+        sequences = data.proteins.sequences.take(proteins).to_pylist()
         hits = next(searcher().search(ids, sequences, SearchSettings(exclude_self=True), len(ids))).rows
         subjects = searcher().reference.proteins.take(hits["subject"].to_numpy())
         return hits.assign(query=proteins[hits["query"]], subject=positions(subjects, data.proteins.ids))

@@ -97,6 +97,7 @@ def _finish(
         return Reference(folder)
 
     reference = sealed()
+    engine.require_memory(reference)
     if shards:
         lists = Shard.joined(Shard.read(path, reference) for path in shards).whole(reference)
         write_arrow(folder / parts.NEIGHBORS, parts.neighbor_columns(lists))

@@ -8,11 +8,12 @@ import pandas as pd
 from esgpfp.ontology import ASPECT_NAMES
 from esgpfp.progress import log
 from esgpfp.settings import BuildSettings, ExportSettings, FilePath, Resources, ScoreSettings, SearchSettings
+from esgpfp.steps.associating import fam
 from esgpfp.steps.building import build
 from esgpfp.steps.evaluating import evaluate
 from esgpfp.steps.exporting import export
 from esgpfp.steps.reporting import report
-from esgpfp.steps.scoring import fam, predict, score
+from esgpfp.steps.scoring import predict, score
 
 DATA = Path(__file__).parent.parent / "demo_data"
 # The cases of the ESG paper.

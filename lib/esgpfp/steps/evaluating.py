@@ -1,36 +1,33 @@
 """`evaluate`: any number of prediction files against one truth."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from esgpfp.annotations import Annotations, Ledger
-from esgpfp.arrays import Array, Matrix, keep_entries, matrix, pattern, positions, to_numpy
+from esgpfp.arrays import Array, Matrix, matrix, one_hot, positions, to_numpy
 from esgpfp.errors import InputError, UsageError, examples
 from esgpfp.evaluation import information, papers
-from esgpfp.evaluation.evaluator import Evaluator, Outcome, paired_tests
-from esgpfp.evaluation.tallies import ALL, Truth
+from esgpfp.evaluation.evaluator import Evaluator
+from esgpfp.evaluation.tables import TABLES, evaluation_tables
+from esgpfp.evaluation.tallies import Truth
 from esgpfp.formats import two_columns
 from esgpfp.formats.annotation_rows import read_annotations
 from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.score_rows import read_models
 from esgpfp.formats.table import reference_facts, write_frame
-from esgpfp.ontology import ASPECTS, Ontology
+from esgpfp.ontology import Ontology
 from esgpfp.outputs import new_file, new_files
 from esgpfp.progress import log
-from esgpfp.propagation import to_units
 from esgpfp.reference import Reference
 from esgpfp.scores import Scores
 from esgpfp.settings import EVIDENCE_FILTERS, PLOT_FORMATS, EvaluateSettings, FilePath, Resources, require_choice
 
-TABLES = ("summary", "curves", "terms", "groups", "proteins", "depth", "comparisons")
+_FILES = {f"{name}.tsv": f"evaluation-{name}" for name in TABLES}
 _STATED_SETTINGS = ("propagation", "step", "max_terms", "roots", "mode", "bootstrap", "seed")
 
 
@@ -71,23 +68,19 @@ def evaluate(
         staged_plot, staged_ia = (
             stack.enter_context(new_file(path, inputs)) if path else None for path in (plot, write_ia)
         )
-        folder = stack.enter_context(
-            new_files(output, {f"{name}.tsv": f"evaluation-{name}" for name in TABLES}, inputs)
-        )
+        folder = stack.enter_context(new_files(output, _FILES, inputs))
         opened = Reference(reference) if reference else None
         graph = _ontology(ontology, opened)
         true = read_annotations(truth, graph, evidence=evidence)
         background = _background(annotations, opened, true, graph)
         weights = two_columns.read_ia(ia, graph) if ia else information.accretion(background, graph)
         similarity = papers.Similarity(graph, information.frequencies(background, graph))
-        answers = Truth(true.terms, _known_terms(known, true.proteins, graph))
-        evaluator = Evaluator(graph, answers, settings, weights, similarity, resources.workers(300))
+        of_term, of_protein = _families(domains, pfam2go, true.proteins, graph) if domains and pfam2go else (None, None)
+        answers = Truth(true.terms, _known_terms(known, true.proteins, graph), of_protein)
+        evaluator = Evaluator(graph, answers, settings, weights, similarity, of_term, resources.workers)
 
-        members = _group_members(groups, true.proteins)
-        families = _families(domains, pfam2go, true.proteins, graph) if domains and pfam2go else None
-        tables = _tables(_read_methods(predictions, names, true.proteins, graph), evaluator, members, families)
-        if "proteins" in tables:
-            tables["proteins"]["protein"] = to_numpy(true.proteins)[tables["proteins"]["protein"]]
+        methods = _read_methods(predictions, names, true.proteins, graph)
+        tables = evaluation_tables(methods, evaluator, true.proteins, _group_members(groups, true.proteins))
         rules = {name.replace("_", "-"): getattr(settings, name) or "no" for name in _STATED_SETTINGS}
         origin = {**(reference_facts(opened) if opened else {}), "go-release": graph.release}
         facts = {**origin, **rules, "ia": "from a file" if ia else "computed"}
@@ -109,52 +102,6 @@ def _ontology(path: FilePath | None, reference: Reference | None) -> Ontology:
     if reference is None:
         raise UsageError("give --ontology or -r")
     return reference.ontology
-
-
-def _tables(
-    methods: Iterator[tuple[str, Matrix]],
-    evaluator: Evaluator,
-    members: dict[str, Array],
-    families: tuple[Matrix, Matrix] | None,
-) -> dict[str, pd.DataFrame]:
-    settings, ontology = evaluator.settings, evaluator.ontology
-    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
-    outcomes: dict[str, Outcome] = {}
-
-    def add(table: str, rows: pd.DataFrame, **labels: str) -> None:
-        parts[table].append(rows.assign(**labels)[[*labels, *rows]])
-
-    for name, units in methods:
-        outcome = outcomes[name] = evaluator.evaluate(units)
-        add("summary", pd.concat([outcome.summary, *_domain_rows(units, families, settings, slice(None))]), method=name)
-        add("curves", outcome.curves, method=name)
-        term = outcome.terms["term"].to_numpy()
-        about = {"aspect": np.array(ASPECTS)[ontology.aspect[term]], "name": ontology.names.take(term).to_pandas()}
-        add("terms", outcome.terms.assign(term=ontology.ids.take(term).to_pandas(), **about), method=name)
-        for group, rows in members.items():
-            summary = replace(evaluator, truth=evaluator.truth.take(rows)).evaluate(units[rows]).summary
-            add(
-                "groups", pd.concat([summary, *_domain_rows(units, families, settings, rows)]), method=name, group=group
-            )
-        if settings.per_protein:
-            add("proteins", evaluator.per_protein(units, outcome.summary), method=name)
-        if settings.by_depth:
-            add("depth", evaluator.by_depth(units), method=name)
-    if settings.bootstrap and len(outcomes) > 1:
-        add("comparisons", paired_tests(outcomes))
-    return {table: pd.concat(rows, ignore_index=True) for table, rows in parts.items()}
-
-
-def _domain_rows(
-    units: Matrix, families: tuple[Matrix, Matrix] | None, settings: EvaluateSettings, rows: Array | slice
-) -> Iterator[pd.DataFrame]:
-    if families is None:
-        return
-    of_term, of_protein = families
-    for cutoff in settings.cutoffs:
-        predicted = pattern(keep_entries(units, units.data >= to_units(np.array(cutoff))))
-        recall = pd.Series(papers.domain_recall(predicted[rows], of_term, of_protein[rows])).mean()
-        yield pd.DataFrame({"aspect": [ALL], "metric": "domain_recall", "value": recall, "threshold": cutoff})
 
 
 def _method_names(predictions: Sequence[FilePath], names: Sequence[str]) -> list[str]:
@@ -191,9 +138,7 @@ def _background(
         return truth.terms
     if reference.ontology is ontology:
         return reference.annotations.terms
-    renumbered = ontology.find(reference.ontology.ids)
-    shared = np.flatnonzero(renumbered >= 0)
-    return reference.annotations.terms @ matrix(shared, renumbered[shared], True, (len(renumbered), len(ontology)))
+    return reference.annotations.terms @ one_hot(ontology.find(reference.ontology.ids), len(ontology))
 
 
 def _known_terms(path: FilePath | None, proteins: pa.Array, ontology: Ontology) -> Matrix:
@@ -204,8 +149,7 @@ def _known_terms(path: FilePath | None, proteins: pa.Array, ontology: Ontology) 
     if (rows < 0).all():
         ids = examples(to_numpy(known.proteins[:3])), examples(to_numpy(proteins[:3]))
         raise InputError("names proteins like {}, and the truth like {}; use the same ids in both".format(*ids), path)
-    shared = np.flatnonzero(rows >= 0)
-    return ontology.propagate(matrix(shared, rows[shared], True, (len(proteins), len(known.proteins))) @ known.terms)
+    return ontology.propagate(one_hot(rows, len(known.proteins)) @ known.terms)
 
 
 def _group_members(path: FilePath | None, proteins: pa.Array) -> dict[str, Array]:
@@ -217,7 +161,7 @@ def _group_members(path: FilePath | None, proteins: pa.Array) -> dict[str, Array
 
 def _families(domains: FilePath, pfam2go: FilePath, proteins: pa.Array, ontology: Ontology) -> tuple[Matrix, Matrix]:
     """Term x Pfam family, and protein x family."""
-    mapping, own = (two_columns.read_pfam2go(pfam2go, ontology), two_columns.read_values(domains, "Pfam family"))
+    mapping, own = two_columns.read_pfam2go(pfam2go, ontology), two_columns.read_values(domains, "Pfam family")
     own = own.assign(protein=positions(own["protein"], proteins), family=own["value"].str.findall(r"PF\d+"))
     own = own[own["protein"] >= 0].explode("family").dropna()
     if own.empty:

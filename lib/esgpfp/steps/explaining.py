@@ -1,7 +1,7 @@
 """`explain`: why a protein got a term, in words."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,21 +9,14 @@ import pyarrow.compute as pc
 
 from esgpfp.arrays import row_columns, to_numpy
 from esgpfp.errors import InputError, UsageError, examples
-from esgpfp.formats.fam import read_fam
-from esgpfp.formats.table import Table
-from esgpfp.formats.text import TextFile
-from esgpfp.hits import Hits
-from esgpfp.identifiers import accessions
 from esgpfp.methods.blend import Blend
 from esgpfp.methods.explanation import Case
-from esgpfp.methods.fam import fingerprint
 from esgpfp.methods.method import Method
-from esgpfp.methods.pfp import default_fam
-from esgpfp.methods.taxon_filter import choose_filter
 from esgpfp.ontology import ASPECTS, Ontology
 from esgpfp.reference import Reference
 from esgpfp.settings import FilePath, ScoreSettings
-from esgpfp.steps.opening import HitSource, open_hits, open_method, with_method
+from esgpfp.steps.opening import open_hits, open_method, with_method
+from esgpfp.steps.reopening import hits_named, method_behind
 
 _EVIDENCE = {
     "tested_bits_share": "vote of hits with experimental annotations",
@@ -35,47 +28,6 @@ _EVIDENCE = {
     "by_species": "frequency in the species that it is most like",
     "prior": "frequency in the reference",
 }
-_WHOLE_NUMBERS = ("top_k", "use_levels", "use_hits")
-
-
-def method_behind(predictions: FilePath, source: HitSource, reference: Reference, fam: FilePath | None) -> Method:
-    """The method, with its settings, that a predictions file names in its heading."""
-    table = Table(TextFile(predictions), "predictions", ("protein", "term", "score"))
-    table.require_reference(reference)
-    if "method" not in table.facts:
-        raise InputError("does not say how it was made; give the file as `score` or `predict` wrote it", predictions)
-    try:
-        settings = _settings_in(table.facts)
-    except (ValueError, UsageError) as error:
-        raise InputError(f"the '#' lines are damaged ({error}); make the file again", predictions) from error
-    wanted, used = table.facts.get("fam", "none"), None
-    if wanted != "none":
-        fams = [reference.fam, default_fam(reference.fam)] if fam is None else [read_fam(fam, reference)]
-        used = next((own for own in fams if fingerprint(own) == wanted), None)
-        if used is None:
-            raise InputError("was made with another FAM; give that file as --fam", predictions)
-    return open_method(reference, settings, source.search, source.graph, used)
-
-
-def _settings_in(facts: Mapping[str, str]) -> ScoreSettings:
-    values: dict[str, object] = {"no_fam": facts.get("fam") == "none"}
-    for name in (field.name for field in fields(ScoreSettings) if field.name != "fam"):
-        if text := facts.get(name.replace("_", "-")):
-            if name in ("method", "taxon", "vote_weight"):
-                values[name] = text
-            else:
-                values[name] = (
-                    text == "yes" if text in ("yes", "no") else int(text) if name in _WHOLE_NUMBERS else float(text)
-                )
-    return ScoreSettings(**values)  # type: ignore[arg-type]
-
-
-def hits_named(hits: Hits, names: Iterable[str]) -> Iterator[tuple[str, Hits]]:
-    """Those of the named queries that are in this batch, by id or accession."""
-    bare = accessions(hits.queries).to_pylist()
-    for name in names:
-        if ids := next((ids for ids in (hits.queries, bare) if name in ids), None):
-            yield name, hits.part(slice(ids.index(name), ids.index(name) + 1))
 
 
 def explain(
@@ -85,12 +37,13 @@ def explain(
     hits: FilePath,
     reference: FilePath,
     predictions: FilePath | None = None,
+    queries: FilePath | None = None,
     settings: ScoreSettings = ScoreSettings(),
 ) -> str:
     """`term` is a GO id or name. The method and its settings are those of `predictions` if it is given."""
     opened = Reference(reference)
     number = _find_term(term, opened.ontology)
-    source = open_hits(hits, opened)
+    source = open_hits(hits, opened, queries)
     if predictions is None:
         method = open_method(opened, with_method(settings, opened, source.search), source.search, source.graph)
     elif replace(settings, fam=None) != ScoreSettings():
@@ -100,7 +53,7 @@ def explain(
     found = next((own for batch in source.batches for _, own in hits_named(batch, [protein])), None)
     if found is None:
         raise InputError(f"has no query {examples([protein])}; give an id from its `query` column", hits)
-    return "\n".join(_account(Case.of(found, method, choose_filter(opened, method.settings)), method, number))
+    return "\n".join(_account(Case.of(found, method), method, number))
 
 
 def _find_term(text: str, ontology: Ontology) -> int:
@@ -168,9 +121,8 @@ def _table(parts: pd.DataFrame, method: Method, term: int) -> pd.DataFrame:
         named = ", ".join(ontology.ids.take(sources[:3]).to_pylist()) + (" ..." if len(sources) > 3 else "")
         if through_fam:
             return f"through the FAM, from {named}"
-        return ("has the term" if term in sources else f"has {named}") + (
-            ", by experiment" if np.isin(sources, tested).any() else ""
-        )
+        how = "has the term" if term in sources else f"has {named}"
+        return f"{how}, by experiment" if np.isin(sources, tested).any() else how
 
     return pd.DataFrame(
         {

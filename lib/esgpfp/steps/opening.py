@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from esgpfp.arrays import Matrix, positions, slices, strings, to_numpy
+from esgpfp.arrays import Array, Matrix, positions, slices, strings, to_numpy
 from esgpfp.errors import InputError, examples
 from esgpfp.formats.blast_table import read_blast_table
 from esgpfp.formats.fam import read_fam
@@ -20,6 +21,7 @@ from esgpfp.hits import Graph, Hits, Search, ranked
 from esgpfp.identifiers import accessions
 from esgpfp.methods import METHODS
 from esgpfp.methods.method import Method, Setup
+from esgpfp.methods.taxon_filter import choose_filter
 from esgpfp.progress import count, log
 from esgpfp.reference import Reference
 from esgpfp.settings import FilePath, ScoreSettings, SearchSettings
@@ -54,8 +56,8 @@ def open_hits(path: FilePath, reference: Reference, queries: FilePath | None = N
 
 def _in_parts(batches: Iterator[Hits]) -> Iterator[Hits]:
     for hits in batches:
-        parts = -(-len(hits) // QUERIES_SCORED_AT_ONCE)
-        yield from map(hits.part, slices(len(hits), -(-len(hits) // parts)))
+        parts = ceil(len(hits) / QUERIES_SCORED_AT_ONCE)
+        yield from map(hits.part, slices(len(hits), ceil(len(hits) / parts)))
 
 
 def with_method(settings: ScoreSettings, reference: Reference, search: Search) -> ScoreSettings:
@@ -90,6 +92,7 @@ def open_method(
         graph=graph() if walks else None,
         fam=fam if settings.fam is None else read_fam(settings.fam, reference),
         model=read_model(reference) if fitted else None,
+        taxon_filter=choose_filter(reference, settings),
     )
     return METHODS[settings.method](setup)
 
@@ -132,7 +135,7 @@ def _imported(file: TextFile, reference: Reference, fasta: FilePath | None) -> H
     return Hits(queries, sequences, rows, nobody, nobody)
 
 
-def _query_numbers(names: pd.Series, queries: list[str]) -> np.ndarray:
+def _query_numbers(names: pd.Series, queries: list[str]) -> Array:
     """By id, or by accession where the search program shortened it."""
     exact, bare = positions(names, strings(queries)), accessions(queries)
     distinct = len(pc.unique(bare)) == len(bare)

@@ -15,16 +15,14 @@ from esgpfp.hits import Hits
 from esgpfp.limits import MAX_PROTEINS_IN_DETAIL
 from esgpfp.methods.explanation import Case
 from esgpfp.methods.summary import statuses
-from esgpfp.methods.taxon_filter import choose_filter
 from esgpfp.ontology import Ontology
 from esgpfp.outputs import new_file
 from esgpfp.progress import count, log
 from esgpfp.reference import Reference
 from esgpfp.scores import Scores
 from esgpfp.settings import FilePath
-from esgpfp.steps.explaining import hits_named, method_behind
-from esgpfp.steps.exporting import read_predictions
 from esgpfp.steps.opening import HitSource, open_hits
+from esgpfp.steps.reopening import hits_named, method_behind, read_predictions
 from esgpfp.vocabulary import CONFIDENCES, CONFIDENT
 
 FEW_PROTEINS = 10
@@ -68,7 +66,7 @@ def report(
             yield from proteome_pages(Proteome(status, confident, high, slim_terms, slim_name), opened, facts)
             graph = method.setup.graph or (source.graph() if chosen and source.search.levels_available > 1 else None)
             for own in chosen:
-                case = Case.of(own, method, choose_filter(opened, method.settings))
+                case = Case.of(own, method)
                 yield from protein_pages(
                     case, status[own.queries[0]], opened, graph, source.search.settings.hits_per_level
                 )

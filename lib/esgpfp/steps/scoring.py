@@ -1,4 +1,4 @@
-"""`fam`, `score` and `predict`."""
+"""`score` and `predict`: hits, or sequences, become predictions."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,36 +10,22 @@ import pandas as pd
 
 from esgpfp.errors import UsageError
 from esgpfp.formats import predictions as predictions_format
-from esgpfp.formats.fam import write_associations
 from esgpfp.formats.hits import search_facts
 from esgpfp.formats.table import Facts, frame_text, heading, open_output, reference_facts
 from esgpfp.hits import Hits
 from esgpfp.methods import METHOD_OPTIONS
-from esgpfp.methods import predictions as rules
 from esgpfp.methods import summary as summaries
-from esgpfp.methods.fam import associations
 from esgpfp.methods.method import Method
-from esgpfp.methods.taxon_filter import TaxonFilter, choose_filter
+from esgpfp.methods.predictions import prediction_rows
 from esgpfp.outputs import new_file, new_files
 from esgpfp.parallel import ordered_map
 from esgpfp.progress import count, log, progress
 from esgpfp.reference import Reference
-from esgpfp.settings import FamSettings, FilePath, Resources, ScoreSettings, SearchSettings
+from esgpfp.settings import FilePath, Resources, ScoreSettings, SearchSettings
 from esgpfp.steps.opening import HitSource, open_hits, open_method, with_method
 from esgpfp.steps.searching import describe, write_hits
 
 PREDICT_FILES = {f"{kind}.tsv": kind for kind in ("hits", "predictions", "summary")}
-
-
-def fam(*, reference: FilePath, output: FilePath, settings: FamSettings = FamSettings()) -> None:
-    """Write how often the reference's terms occur together."""
-    opened = Reference(reference)
-    rows = associations(opened.annotations.terms, settings)
-    with new_file(output, [reference]) as staged:
-        write_associations(
-            staged, rows, opened, {key.replace("_", "-"): value for key, value in vars(settings).items()}
-        )
-    log.info(f"Wrote {count(len(rows), 'association')} to {output}")
 
 
 def score(
@@ -79,7 +65,6 @@ def predict(
     if scoring.method != "esg":  # no other method looks past level 1
         searching = replace(searching, levels=1)
     # Whatever scoring would refuse is refused before the search.
-    choose_filter(opened, scoring)
     open_method(opened, scoring, describe(opened, searching), lambda: None)
     with new_files(output, PREDICT_FILES, [queries, reference, scoring.fam]) as folder:
         hits, predictions, summary = (folder / name for name in PREDICT_FILES)
@@ -88,8 +73,8 @@ def predict(
     log.info(f"Wrote {', '.join(PREDICT_FILES)} to {output}")
 
 
-def _scoring_facts(method: Method, taxon_filter: TaxonFilter | None) -> Facts:
-    settings = method.settings
+def _scoring_facts(method: Method) -> Facts:
+    settings, taxon_filter = method.settings, method.setup.taxon_filter
     optional = {"top-k": settings.top_k, "ignore-better-than": settings.ignore_better_than}
     searched = search_facts(method.setup.search)
     return {
@@ -103,8 +88,8 @@ def _scoring_facts(method: Method, taxon_filter: TaxonFilter | None) -> Facts:
     }
 
 
-def _notes(method: Method, taxon_filter: TaxonFilter | None) -> Iterator[str]:
-    settings = method.settings
+def _notes(method: Method) -> Iterator[str]:
+    settings, taxon_filter = method.settings, method.setup.taxon_filter
     if method.setup.search.engine == "imported" and method.facts().get("use-levels") == 1:
         yield "ESG uses one level, since the hits come from another program"
     given = {name for name in METHOD_OPTIONS if getattr(settings, name) != getattr(ScoreSettings, name)}
@@ -122,13 +107,12 @@ def _write_scores(
     resources: Resources,
 ) -> None:
     method = open_method(reference, settings, source.search, source.graph)
-    taxon_filter = choose_filter(reference, settings)
-    for note in _notes(method, taxon_filter):
+    for note in _notes(method):
         log.info(note)
-    facts = _scoring_facts(method, taxon_filter)
+    facts = _scoring_facts(method)
 
     def work(hits: Hits) -> tuple[bytes, pd.DataFrame]:
-        rows, _ = rules.predict(hits, method, taxon_filter)
+        rows, _ = prediction_rows(hits, method)
         text = predictions_format.predictions_text(hits.queries, rows, reference, method.columns)
         return text, summaries.summarize(hits, rows, reference)
 
@@ -136,11 +120,10 @@ def _write_scores(
     with ExitStack() as stack:
         columns = (*predictions_format.COLUMNS, *method.columns)
         file = stack.enter_context(open_output(path, heading("predictions", facts, columns)))
-        summary_file = summary and stack.enter_context(
-            open_output(summary, heading("summary", facts, summaries.COLUMNS))
-        )
+        summary_start = heading("summary", facts, summaries.COLUMNS)
+        summary_file = summary and stack.enter_context(open_output(summary, summary_start))
         advance = stack.enter_context(progress("Scoring", None))
-        for text, table in ordered_map(work, source.batches, resources.workers(300)):
+        for text, table in ordered_map(work, source.batches, resources.workers):
             file.write(text)
             if summary_file:
                 summary_file.write(frame_text(table))

@@ -1,4 +1,4 @@
-"""`search` and `neighbors`: sequences against a reference."""
+"""`search`: sequences against a reference."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from esgpfp.errors import InputError, examples
+from esgpfp.errors import examples
 from esgpfp.formats import hits as hits_format
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.table import heading, open_output, reference_facts
@@ -16,9 +16,9 @@ from esgpfp.hits import MAX_EVALUE, Search, searchable
 from esgpfp.outputs import new_file
 from esgpfp.progress import count, log, progress
 from esgpfp.reference import NEIGHBORS, Reference
-from esgpfp.search.levels import STORED_NEIGHBORS, Repeats, Searcher
-from esgpfp.search.neighbors import checkpoints_for, compute_shard
+from esgpfp.search.levels import STORED_NEIGHBORS, Searcher
 from esgpfp.search.process import scratch_folder
+from esgpfp.search.repeats import Repeats
 from esgpfp.settings import FilePath, Resources, SearchSettings
 
 Batch = tuple[list[str], list[str]]
@@ -86,17 +86,3 @@ def _checked_queries(path: FilePath, batch_size: int) -> Iterator[tuple[Iterator
             number = count(len(unsearchable), "record")
             log.info(f"{path}: not searching {number} empty or too short, such as {examples(unsearchable)}")
         yield batches(), repeats
-
-
-def neighbors(part: FilePath, *, reference: FilePath, output: FilePath, resources: Resources = Resources()) -> None:
-    """Find the neighbors of one part of a reference's sequences, as `split` makes them, for `rebuild`."""
-    opened = Reference(reference)
-    with checkpoints_for(output) as checkpoints, new_file(output, [part, reference]) as staged:
-        records = list(read_fasta(TextFile(part)))
-        sequences = opened.find_sequences([record.sequence for record in records])
-        if (sequences < 0).any():
-            stranger = records[int(np.argmin(sequences))]
-            message = f"{examples([stranger.id])} is not in the reference; use the parts from `esgpfp split -r`"
-            raise InputError(message, part, stranger.line)
-        compute_shard(Searcher(opened, resources), np.unique(sequences), checkpoints).write(staged, opened)
-    log.info(f"Wrote {output}")

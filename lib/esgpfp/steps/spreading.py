@@ -1,4 +1,4 @@
-"""`split` and `merge`: spreading a job over machines, and joining the results."""
+"""`split`, `neighbors` and `merge`: spreading a job over machines, and joining the results."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -17,7 +17,9 @@ from esgpfp.outputs import new_file, new_folder
 from esgpfp.progress import count, log
 from esgpfp.reference import Reference
 from esgpfp.search.engine import each_sequence
-from esgpfp.settings import DEFAULT_PARTS, FilePath, require_range
+from esgpfp.search.levels import Searcher
+from esgpfp.search.neighbors import checkpoints_for, compute_shard
+from esgpfp.settings import DEFAULT_PARTS, FilePath, Resources, require_range
 
 _MERGEABLE = ("predictions", "summary", "hits")
 
@@ -39,8 +41,22 @@ def split(
     sizes = np.diff(np.linspace(0, total, min(parts, total) + 1).round().astype(int))
     with new_folder(output, [queries, reference]) as folder:
         for number, size in enumerate(sizes, 1):
-            write_fasta(folder / f"part_{number:0{len(str(MAX_PARTS))}}.fasta", islice(records, size))
+            write_fasta(folder / f"part_{number:04}.fasta", islice(records, size))
     log.info(f"Wrote {count(total, 'sequence')} in {count(len(sizes), 'part')} to {output}")
+
+
+def neighbors(part: FilePath, *, reference: FilePath, output: FilePath, resources: Resources = Resources()) -> None:
+    """Find the neighbors of one part of a reference's sequences, as `split` makes them, for `rebuild`."""
+    opened = Reference(reference)
+    with checkpoints_for(output) as checkpoints, new_file(output, [part, reference]) as staged:
+        records = list(read_fasta(TextFile(part)))
+        sequences = opened.find_sequences([record.sequence for record in records])
+        if (sequences < 0).any():
+            stranger = records[int(np.argmin(sequences))]
+            message = f"{examples([stranger.id])} is not in the reference; use the parts from `esgpfp split -r`"
+            raise InputError(message, part, stranger.line)
+        compute_shard(Searcher(opened, resources), np.unique(sequences), checkpoints).write(staged, opened)
+    log.info(f"Wrote {output}")
 
 
 def merge(tables: Sequence[FilePath], *, output: FilePath) -> None:

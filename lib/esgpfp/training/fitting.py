@@ -16,7 +16,7 @@ from esgpfp.methods.fam import association_matrix
 from esgpfp.methods.features import Evidence, Features
 from esgpfp.methods.method import Method, Setup, entries
 from esgpfp.methods.model import Model
-from esgpfp.methods.pfp import REPORTED_ACCURACY, default_fam
+from esgpfp.methods.pfp import REPORTED_ACCURACY, Pfp, default_fam
 from esgpfp.methods.pfp_accuracy import PfpAccuracy
 from esgpfp.methods.properties import sequence_properties
 from esgpfp.parallel import ordered_map
@@ -63,9 +63,8 @@ class Fitter:
         model = Model(self.search.engine, self.background, self.species_weights, names, grown, [], {}, pfp, {})
 
         def raw(hits: Hits) -> pd.DataFrame:
-            return entries(
-                tree_scores(self.features(Evidence.of(hits, self.reference)), len(hits), model, self.ontology)
-            )
+            candidates = self.features(Evidence.of(hits, self.reference))
+            return entries(tree_scores(candidates, len(hits), model, self.ontology))
 
         tuned, tested = self._rows(TUNE, raw), self._rows(TEST, raw)
         curves = [Curve.fit(*outcome) for outcome in self.tune.outcomes(tuned)]
@@ -83,7 +82,7 @@ class Fitter:
     def _rows(self, part: int, score: Callable[[Hits], pd.DataFrame]) -> pd.DataFrame:
         """A part's predictions, with queries numbered across its batches."""
         batches = self.hits[part]
-        tables = ordered_map(score, batches, self.resources.workers(300))
+        tables = ordered_map(score, batches, self.resources.workers)
         starts = np.cumsum([0, *map(len, batches)])
         return pd.concat(rows.assign(query=rows["query"] + start) for rows, start in zip(tables, starts, strict=False))
 
@@ -101,17 +100,15 @@ class Fitter:
         starts = np.cumsum([0, *map(len, self.hits[FIT])])
 
         def examples(batch: int) -> tuple[list[str], list[trees.Examples]]:
-            own, evidence = (
-                labels[starts[batch] : starts[batch + 1]],
-                Evidence.of(self.hits[FIT][batch], self.reference),
-            )
+            own = labels[starts[batch] : starts[batch + 1]]
+            evidence = Evidence.of(self.hits[FIT][batch], self.reference)
             random = np.random.default_rng([self.seed, batch])
             if self.sample.kind == "experimental":
                 evidence = without_echoes(evidence, own, tested, anyhow, random)
             candidates = self.features(evidence)
             return list(candidates.features), trees.Examples.by_aspect(candidates, own, self.ontology, random)
 
-        names, parts = zip(*ordered_map(examples, range(len(starts) - 1), self.resources.workers(300)), strict=True)
+        names, parts = zip(*ordered_map(examples, range(len(starts) - 1), self.resources.workers), strict=True)
         enough = self.ontology.aspects_of(labels).sum(axis=0) >= trees.MIN_PROTEINS
         return names[0], [
             trees.grow(trees.Examples.joined(own), names[0], self.seed, self.resources.cores) if wanted else ""
@@ -120,9 +117,7 @@ class Fitter:
 
     def _fit_pfp(self) -> tuple[PfpAccuracy, Array, pd.DataFrame]:
         """P-values from the largest part, the curves and cut-offs from the next, and predictions for the last."""
-        method = METHODS["pfp"](
-            Setup(self.reference, ScoreSettings(method="pfp"), self.search, fam=default_fam(self.fam))
-        )
+        method = Pfp(Setup(self.reference, ScoreSettings(method="pfp"), self.search, fam=default_fam(self.fam)))
         fit, tune, test = (self._rows(part, _rows_by(method)) for part in (FIT, TUNE, TEST))
         raw = matrix(
             fit["query"], fit["term"], fit["raw_score"].to_numpy(), (len(self.sample.parts[FIT]), len(self.ontology))
