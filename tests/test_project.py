@@ -47,6 +47,27 @@ def test_each_command_is_a_function_a_tool_and_documented(command):
     ] == []
 
 
+# Galaxy sets outputs and resources itself, `explain` takes its settings from the predictions there, and
+# `benchmark` searches with the default engine.
+NOT_IN_GALAXY = {
+    "explain": {f"--{name.replace('_', '-')}" for name in vars(api.ScoreSettings())},
+    "benchmark": {"--engine"},
+}
+
+
+@pytest.mark.parametrize("command", sorted(set(cli.esgpfp.commands) - {"demo", "info"}))
+def test_each_option_is_in_its_galaxy_tool_under_the_same_name(command):
+    tools, text = PROJECT / "tools/esgpfp", ""
+    for name in (command, "rebuild") if command == "build" else (command,):
+        text += (tools / f"esgpfp_{name}.xml").read_text()
+    macros = re.findall(r'(?s)<(?:token|xml) name="([^"]+)"(.*?)</(?:token|xml)>', (tools / "macros.xml").read_text())
+    for name, body in reversed(macros):  # a macro uses only those above it
+        text += body if name in text else ""
+    flags = {option.opts[-1] for option in cli.esgpfp.commands[command].params if option.opts[-1].startswith("--")}
+    wanted = flags - {"--output", "--reference", "--threads", "--memory"} - NOT_IN_GALAXY.get(command, set())
+    assert [flag for flag in wanted if not re.search(rf"{flag}\b|'{flag[2:]}'", text)] == []
+
+
 def test_the_wrappers_have_the_packages_version_and_a_job_size():
     assert f'"@TOOL_VERSION@">{esgpfp.__version__}<' in (PROJECT / "tools/esgpfp/macros.xml").read_text()
     sized = re.findall(r"id: (\w+),", (PROJECT / "tools/job_conf.slurm.yml").read_text())

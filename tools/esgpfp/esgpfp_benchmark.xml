@@ -40,7 +40,7 @@
                 <param argument="--per-species" type="integer" min="1" value="200" label="Targets for each species"/>
                 <param argument="--require-hit" type="boolean" truevalue="--require-hit" falsevalue="" checked="false" label="Only proteins with an annotated hit" help="With an E-value below 0.01, as in the ESG paper."/>
                 <param argument="--max-identity" type="float" min="0" max="1" optional="true" label="Only proteins with no hit above this identity" help="From 0 to 1. For a test of remote homology."/>
-                <param argument="--seed" type="integer" min="0" value="1" label="Random seed"/>
+                <expand macro="seed"/>
             </when>
             <when value="date">
                 <param argument="--date" type="text" optional="false" label="Last day of the reference" help="As YYYY-MM-DD. What was annotated after it is the truth.">

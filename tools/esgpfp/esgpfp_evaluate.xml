@@ -20,6 +20,19 @@
                 -r reference
             #end if
             --preset '$preset'
+            #if $rules.propagation != 'preset'
+                --propagation '$rules.propagation'
+            #end if
+            #if $rules.roots != 'preset'
+                --$rules.roots
+            #end if
+            #if str($rules.step)
+                --step $rules.step
+            #end if
+            #if str($rules.max_terms)
+                --max-terms $rules.max_terms
+            #end if
+            --min-positives $rules.min_positives
             --evidence '$rules.evidence'
             --mode '$rules.mode'
             --cutoff $rules.cutoff
@@ -29,6 +42,7 @@
                 #end if
             #end for
             --bootstrap $extras.bootstrap
+            --seed $extras.seed
             $extras.per_protein
             $extras.by_depth
             #for $option in ('groups', 'domains', 'pfam2go')
@@ -69,12 +83,26 @@
                 <option value="partial">Those with a prediction</option>
             </param>
             <param argument="--cutoff" type="float" min="0" max="1" value="0.35" label="Cut-off for funsim and exact match"/>
+            <param argument="--propagation" type="select" label="A parent's score">
+                <option value="preset">As in the chosen rules</option>
+                <option value="max">At least its best child's</option>
+                <option value="fill">Its own, or else its best child's</option>
+            </param>
+            <param argument="--roots" type="select" label="The three root terms">
+                <option value="preset">As in the chosen rules</option>
+                <option value="roots">Count them</option>
+                <option value="no-roots">Leave them out</option>
+            </param>
+            <param argument="--step" type="float" min="0.0001" max="1" optional="true" label="Step between thresholds" help="Leave empty for that of the chosen rules."/>
+            <param argument="--max-terms" type="integer" min="1" optional="true" label="Most terms for each protein and aspect" help="Leave empty for that of the chosen rules."/>
+            <param argument="--min-positives" type="integer" min="1" value="10" label="Proteins that a term needs to have an AUC"/>
             <param argument="--ia" type="data" format="tabular,txt" optional="true" label="Information accretion" help="Term and weight. By default it is computed from the term frequencies."/>
             <expand macro="annotations" optional="true" label="Annotations for term frequencies" help="By default the reference's, or else the truth's."/>
             <expand macro="annotations" name="known" optional="true" label="Terms known beforehand" help="They count neither as true nor as predicted."/>
         </section>
         <section name="extras" title="More results" expanded="false">
             <param argument="--bootstrap" type="integer" min="0" max="20000" value="0" label="Bootstrap resamples" help="For 95% intervals and a paired test between methods; 1000 is usual."/>
+            <expand macro="seed"/>
             <param argument="--groups" type="data" format="tabular,csv,tsv" optional="true" label="Table of protein and group" help="For results by species, say."/>
             <param argument="--per-protein" type="boolean" truevalue="--per-protein" falsevalue="" checked="false" label="A row for each protein"/>
             <param argument="--by-depth" type="boolean" truevalue="--by-depth" falsevalue="" checked="false" label="Specificity and coverage by GO depth"/>
@@ -119,6 +147,11 @@
                 <param name="source" value="ontology"/>
                 <param name="ontology" value="go.obo.gz" ftype="obo"/>
             </conditional>
+            <section name="rules">
+                <param name="propagation" value="fill"/>
+                <param name="roots" value="roots"/>
+                <param name="step" value="0.05"/>
+            </section>
             <section name="extras">
                 <param name="bootstrap" value="50"/>
                 <param name="per_protein" value="true"/>
@@ -128,6 +161,7 @@
             </section>
             <output name="summary">
                 <assert_contents>
+                    <has_text_matching expression="# propagation: fill\n# step: 0.05\n# max-terms: no\n# roots: yes"/>
                     <has_text_matching expression="truth.tsv\tBPO\tfmax\t1\t"/>
                     <has_text_matching expression="predictions.tsv\tMFO\tfmax\t(1|0\.[5-9])"/>
                 </assert_contents>

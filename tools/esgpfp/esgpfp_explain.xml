@@ -7,9 +7,11 @@
     <command detect_errors="exit_code"><![CDATA[
         @LINK_PREDICTIONS_AND_HITS@
         esgpfp explain --predictions predictions --hits hits -r reference
-            #if $advanced.fam
-                --fam '$advanced.fam'
-            #end if
+            #for $option in ('fam', 'queries')
+                #if $advanced[$option]
+                    --$option '$advanced[$option]'
+                #end if
+            #end for
             -- '$protein' '$term' > '$explanation'
     ]]></command>
     <inputs>
@@ -22,6 +24,7 @@
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <expand macro="fam" help="Only if the predictions were made with one of your own."/>
+            <expand macro="imported_queries"/>
         </section>
     </inputs>
     <outputs>

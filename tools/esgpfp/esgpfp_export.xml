@@ -8,7 +8,15 @@
                 <option value="high">High confidence</option>
                 <option value="any">All, even weak ones</option>
             </param>
+            <param argument="--terms" type="select" label="Ancestors">
+                <option value="usual">As this format's readers need</option>
+                <option value="ancestors">Add them</option>
+                <option value="specific">Write the most specific terms only</option>
+            </param>
             <param argument="--genes" type="data" format="tabular,csv,tsv" optional="true" label="Table of protein and gene" help="To merge isoforms."/>
+        </xml>
+        <xml name="max_terms">
+            <param argument="--max-terms" type="integer" min="1" max="1500" value="1500" label="Most terms for each target"/>
         </xml>
     </macros>
     <expand macro="requirements"/>
@@ -19,15 +27,25 @@
             #if $target.format == 'cafa'
                 --author='$target.author'
                 --model $target.model
+                --cafa-round $target.cafa_round
+                #if $target.keywords
+                    --keywords='$target.keywords'
+                #end if
                 $target.zip
                 #if $target.taxa
                     --taxa '$target.taxa'
                 #end if
             #else if $target.format != 'kaggle'
                 --confidence '$target.confidence'
+                #if $target.terms != 'usual'
+                    --terms '$target.terms'
+                #end if
                 #if $target.genes
                     --genes '$target.genes'
                 #end if
+            #end if
+            #if $target.format in ('cafa', 'kaggle')
+                --max-terms $target.max_terms
             #end if
             #if $target.format == 'gaf' and str($target.taxon)
                 --taxon $target.taxon
@@ -65,8 +83,15 @@
                 <param argument="--model" type="integer" min="1" max="3" value="1" label="Model number"/>
                 <param argument="--zip" type="boolean" truevalue="--zip" falsevalue="" checked="false" label="Make a zip with one file for each taxon" help="This is the form to submit."/>
                 <param argument="--taxa" type="data" format="tabular" optional="true" label="Table of target and taxon" help="Only for a zip, and only for ids that do not show their taxon."/>
+                <param argument="--cafa-round" type="integer" min="1" max="4" value="4" label="CAFA round" help="It decides the names of the files in a zip."/>
+                <param argument="--keywords" type="text" value="" optional="true" label="Keywords" help="From the organisers' list, with commas between. Leave empty for those that describe the method.">
+                    <expand macro="plain_text" pattern="[A-Za-z ,.-]*" message="Give keywords with commas between."/>
+                </param>
+                <expand macro="max_terms"/>
             </when>
-            <when value="kaggle"/>
+            <when value="kaggle">
+                <expand macro="max_terms"/>
+            </when>
         </conditional>
     </inputs>
     <outputs>
@@ -94,10 +119,11 @@
                 <param name="format" value="cafa"/>
                 <param name="author" value="Team7"/>
                 <param name="model" value="2"/>
+                <param name="keywords" value="homolog, machine learning"/>
             </conditional>
             <output name="exported">
                 <assert_contents>
-                    <has_text_matching expression="^AUTHOR Team7\nMODEL 2\nKEYWORDS "/>
+                    <has_text_matching expression="^AUTHOR Team7\nMODEL 2\nKEYWORDS homolog, machine learning"/>
                     <has_text_matching expression="A7UXE4\tGO:0003723\t[01]\.\d\d\n"/>
                     <has_line line="END"/>
                 </assert_contents>

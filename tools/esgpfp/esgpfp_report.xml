@@ -24,7 +24,7 @@
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--slim" type="data" format="obo,txt,tabular" optional="true" label="GO slim" help="By default the ontology's generic slim."/>
             <expand macro="fam" help="Only if the predictions were made with one of your own."/>
-            <param argument="--queries" type="data" format="fasta,fasta.gz" optional="true" label="The proteins that were searched" help="Only for hits from another program."/>
+            <expand macro="imported_queries"/>
         </section>
     </inputs>
     <outputs>

@@ -19,7 +19,7 @@
         <expand macro="reference"/>
         <expand macro="score_options"/>
         <section name="imported" title="Hits from another program" expanded="false">
-            <param argument="--queries" type="data" format="fasta,fasta.gz" optional="true" label="The proteins that were searched" help="So that the summary also lists those with no hit."/>
+            <expand macro="imported_queries" help="So that the summary also lists those with no hit."/>
         </section>
     </inputs>
     <outputs>
@@ -55,11 +55,13 @@
                 <param name="method" value="vote"/>
                 <section name="options">
                     <param name="vote_weight" value="identity"/>
+                    <param name="use_hits" value="5"/>
                 </section>
             </conditional>
             <output name="summary">
                 <assert_contents>
                     <has_text text="# vote-weight: identity"/>
+                    <has_text text="# use-hits: 5"/>
                     <has_text_matching expression="A7UXE4\tannotated\thigh"/>
                 </assert_contents>
             </output>

@@ -7,6 +7,9 @@
     <command detect_errors="exit_code"><![CDATA[
         ln -s '$submission' submission &&
         esgpfp validate submission
+            #if $format != 'detect'
+                --format '$format'
+            #end if
             #if $ontology
                 --ontology '$ontology'
             #end if
@@ -14,6 +17,11 @@
     ]]></command>
     <inputs>
         <param name="submission" type="data" format="txt,tabular,tabular.gz,zip" label="Submission" help="CAFA text, a zip of such files, or a Kaggle table."/>
+        <param argument="--format" type="select" label="Rules">
+            <option value="detect">CAFA 1-4 if the file has their header, else Kaggle</option>
+            <option value="cafa">CAFA 1-4</option>
+            <option value="kaggle">CAFA 5 or 6 (Kaggle)</option>
+        </param>
         <param argument="--ontology" type="data" format="obo" optional="true" label="Gene Ontology" help="Optional: also check that each term is in it."/>
     </inputs>
     <outputs>

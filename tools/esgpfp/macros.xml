@@ -101,6 +101,14 @@
         <validator type="regex" message="@MESSAGE@">^(@PATTERN@)$</validator>
     </xml>
 
+    <xml name="seed" token_help="">
+        <param argument="--seed" type="integer" min="0" max="2147483647" value="1" label="Random seed" help="@HELP@"/>
+    </xml>
+
+    <xml name="imported_queries" token_help="Only for hits from another program.">
+        <param argument="--queries" type="data" format="fasta,fasta.gz" optional="true" label="The proteins that were searched" help="@HELP@"/>
+    </xml>
+
     <!-- Building -->
 
     <xml name="engine_options">
@@ -134,11 +142,13 @@
             <option value="experimental">Experimental annotations</option>
             <option value="all">All annotations</option>
         </param>
+        <expand macro="seed" help="Chooses the proteins to train on."/>
     </xml>
     <token name="@PRECOMPUTING@"><![CDATA[
         $neighbors
         $train
         --labels '$advanced.labels'
+        --seed $advanced.seed
         #if str($advanced.train_size)
             --train-size $advanced.train_size
         #end if
@@ -183,6 +193,9 @@
     <xml name="max_evalue" token_value="1000">
         <param argument="--max-evalue" type="float" min="0" value="@VALUE@" label="Largest E-value that counts"/>
     </xml>
+    <xml name="use_hits" token_help="Leave empty for 100.">
+        <param argument="--use-hits" type="integer" min="1" max="10000" optional="true" label="Hits to use" help="@HELP@"/>
+    </xml>
     <xml name="experimental_only">
         <param argument="--experimental-only" type="boolean" truevalue="--experimental-only" falsevalue="" checked="false" label="Count only experimental annotations"/>
     </xml>
@@ -209,6 +222,8 @@
                     <param argument="--propagate" type="boolean" truevalue="--propagate" falsevalue="" checked="false" label="Let hits vote for the ancestors of their terms"/>
                     <param argument="--stage-weight" type="float" min="0" max="1" value="0.5" label="Stage weight" help="The share of its weight that a hit keeps from its own hits."/>
                     <param argument="--fam-threshold" type="float" min="0" max="1" value="0.7" label="Use only associations above"/>
+                    <param argument="--use-levels" type="integer" min="1" max="6" optional="true" label="Levels to use" help="Leave empty for those of the search."/>
+                    <expand macro="use_hits" help="Leave empty for the search's number."/>
                     <expand macro="max_evalue"/>
                 </section>
             </when>
@@ -217,6 +232,7 @@
                 <section name="options" title="PFP options" expanded="false">
                     <param argument="--no-fam" type="boolean" truevalue="--no-fam" falsevalue="" checked="false" label="Use no associations"/>
                     <param argument="--parent-transfer" type="boolean" truevalue="--parent-transfer" falsevalue="" checked="false" label="Pass score on to ancestors"/>
+                    <expand macro="use_hits"/>
                     <expand macro="max_evalue" value="100"/>
                 </section>
             </when>
@@ -232,6 +248,7 @@
                         <option value="identity">Bit score times identity</option>
                     </param>
                     <expand macro="experimental_only"/>
+                    <expand macro="use_hits"/>
                     <expand macro="max_evalue" value="0.001"/>
                 </section>
             </when>
@@ -260,7 +277,13 @@
         #if $scoring.method in ('esg', 'pfp', 'top', 'vote')
             --max-evalue $scoring.options.max_evalue
         #end if
+        #if $scoring.method in ('esg', 'pfp', 'vote') and str($scoring.options.use_hits)
+            --use-hits $scoring.options.use_hits
+        #end if
         #if $scoring.method == 'esg'
+            #if str($scoring.options.use_levels)
+                --use-levels $scoring.options.use_levels
+            #end if
             $scoring.options.propagate
             --stage-weight $scoring.options.stage_weight
             --fam-threshold $scoring.options.fam_threshold

@@ -126,6 +126,7 @@ steps:
       target:
         format: pairs
         confidence: medium
+        terms: usual
         genes: null
       predictions:
         __class__: ConnectedValue

@@ -101,6 +101,7 @@ steps:
         keep_unannotated: false
         train_size: null
         labels: auto
+        seed: 1
       sequences:
         __class__: ConnectedValue
       ontology:
@@ -150,6 +151,8 @@ steps:
           propagate: false
           stage_weight: 0.5
           fam_threshold: 0.7
+          use_levels: null
+          use_hits: null
           max_evalue: 1000.0
       taxon: null
       limits:
@@ -186,6 +189,7 @@ steps:
         options:
           no_fam: false
           parent_transfer: false
+          use_hits: null
           max_evalue: 100.0
       taxon: null
       limits:
@@ -259,11 +263,17 @@ steps:
         evidence: all
         mode: full
         cutoff: 0.35
+        propagation: preset
+        roots: preset
+        step: null
+        max_terms: null
+        min_positives: 10
         ia: null
         annotations: null
         known: null
       extras:
         bootstrap: 1000
+        seed: 1
         groups: null
         per_protein: false
         by_depth: false

@@ -93,6 +93,9 @@ steps:
         model: 1
         zip: true
         taxa: null
+        cafa_round: 4
+        keywords: null
+        max_terms: 1500
       predictions:
         __class__: ConnectedValue
     out:
@@ -108,6 +111,7 @@ steps:
     in:
       submission: Export/exported
     state:
+      format: detect
       ontology: null
       submission:
         __class__: ConnectedValue

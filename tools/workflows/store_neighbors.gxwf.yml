@@ -88,6 +88,7 @@ steps:
         engine: same
         train_size: null
         labels: auto
+        seed: 1
     out:
       output:
         rename: Reference with neighbors
