@@ -1,5 +1,6 @@
 """Kills, full disks, dying engines, damaged references and mismatched files."""
 
+import gzip
 import json
 import os
 import resource
@@ -116,6 +117,43 @@ def test_pipes_work_in_and_out(toy):
         command, input=(toy.parent / "seqs.fasta").read_text(), capture_output=True, text=True, check=True
     )
     assert "\n1\tE\tE\t" in result.stdout
+
+
+def test_a_pipe_is_refused_where_a_file_is_read_twice(cli, trained):
+    os.mkfifo("pipe")
+    report = "report", "pipe", "--hits", DATA / "stored/hits.tsv", "-r", trained
+    for command in (("split", "pipe"), ("merge", "pipe"), report):
+        assert "cannot be a pipe" in cli.fails(*command, "-o", "out")
+
+
+def test_predictions_are_not_taken_as_the_truth(cli, trained):
+    command = "evaluate", DATA / "truth.tsv", "-r", trained, "-o", "out", "--truth"
+    assert "looks like an esgpfp predictions table" in cli.fails(*command, DATA / "stored/predictions.tsv")
+    rows = "A7UXE4\tGO:0003723\t1.00\n"
+    assert "line 2: has the score '0.05'" in cli.fails(*command, write("t", rows + "A7UXE4\tGO:0005634\t0.05\n"))
+    cli(*command, write("t", rows))
+
+
+def test_predictions_cut_in_their_last_column(cli, trained):
+    whole, command = (DATA / "stored/predictions.tsv").read_text(), ("-r", trained, "--format", "gmt", "-o", "out")
+    cli("export", write("p", whole[:-1]), *command)
+    assert "cut short" in cli.fails("export", write("p", whole[:-3]), *command)
+
+
+@pytest.mark.parametrize(
+    ("piece", "message"),
+    [(b"M" * 10**6, "characters long"), (b"MKL\n" * 250_000, "over the limit")],
+    ids=["line", "record"],
+)
+def test_a_giant_record_is_refused_under_a_memory_cap(toy, piece, message):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+
+    Path("q").write_bytes(gzip.compress(b">x\n") + gzip.compress(piece) * 2000)
+    command = [*COMMAND, "predict", "q", "-r", toy, "-o", "out"]
+    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+    assert (result.returncode, listing()) == (1, ["q"])
+    assert message in result.stderr
 
 
 def test_jobs_share_a_reference_and_leave_it_untouched(indexed):

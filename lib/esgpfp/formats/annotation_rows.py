@@ -17,12 +17,14 @@ from esgpfp.annotations import Annotations, Ledger, collect
 from esgpfp.arrays import Array, strings, to_numpy
 from esgpfp.formats.cells import Cells
 from esgpfp.formats.gaf import consortium_columns, go_codes, read_consortium
+from esgpfp.formats.table import table_kind
 from esgpfp.formats.term_table import NO_VALUE, Layout, find_layout, read_pairs
 from esgpfp.formats.text import TextFile
 from esgpfp.formats.uniprot import Entry, is_uniprot, read_uniprot
 from esgpfp.ontology import Ontology
 from esgpfp.settings import FilePath
 
+_WANTED = "annotations: a GAF file, or a table of proteins and GO terms"
 _ROLES = ("evidence", "taxon", "qualifier", "date")
 _EVIDENCE_CODE = re.compile(r"EXP|[IH][A-Z]{1,2}|[TN]AS|RCA|ND|ECO:\d+", re.IGNORECASE)
 
@@ -42,9 +44,13 @@ def read_annotation_rows(file: TextFile) -> Iterator[pd.DataFrame]:
         for cells, fields in read_consortium(file, columns):
             yield _uniform(cells, np.arange(len(cells)), fields)
     else:
-        layout = find_layout(file, "annotations: a GAF file, or a table of proteins and GO terms")
+        if table_kind(file) not in (None, "benchmark"):
+            raise file.wrong_kind(_WANTED)
+        layout = find_layout(file, _WANTED)
         places = {role: place for role, place in _columns(layout).items() if role in _ROLES}
         for pairs in read_pairs(file, layout):
+            if layout.score_column is not None:
+                _refuse_scores(pairs.cells, layout.score_column)
             fields = {role: pairs.cells.text(place).take(pairs.row) for role, place in places.items()}
             yield _uniform(pairs.cells, pairs.row, {**fields, "protein": pairs.protein, "term": pairs.term})
 
@@ -53,6 +59,14 @@ def entry_rows(entries: Iterable[Entry]) -> Iterator[pd.DataFrame]:
     rows = ((entry.record.id, term, code, entry.taxon) for entry in entries for term, code in entry.terms)
     while block := list(islice(rows, 100_000)):
         yield pd.DataFrame(block, columns=["protein", "term", "evidence", "taxon"]).assign(date=0, negated=False)
+
+
+def _refuse_scores(cells: Cells, column: int) -> None:
+    """Taken as true, a method's weakest guesses would count as much as its best."""
+    scores = cells.text(column)
+    problem = "has the score {}, as predictions do; check the order of the arguments"
+    certain = pc.invert(pc.match_substring_regex(scores, r"^0?[.,]0*[1-9]\d*$"))
+    cells.require(certain, f"{problem}, or remove the scores if every row is true", scores)
 
 
 def _columns(layout: Layout) -> dict[str, int]:

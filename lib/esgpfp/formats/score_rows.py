@@ -1,6 +1,5 @@
 """Predictions from any program, as blocks of rows with `protein`, `term`, `score` and `confidence`."""
 
-import re
 import zipfile
 from collections.abc import Iterator
 from itertools import chain
@@ -13,14 +12,14 @@ import pyarrow as pa
 from esgpfp.arrays import Array, positions, strings
 from esgpfp.errors import InputError, examples
 from esgpfp.formats.annotation_rows import read_annotation_rows
-from esgpfp.formats.cells import NUMBER, Cells
+from esgpfp.formats.cells import Cells
 from esgpfp.formats.gaf import consortium_columns
-from esgpfp.formats.table import Table, facts_of
-from esgpfp.formats.term_table import Layout, find_layout, read_pairs
+from esgpfp.formats.table import Table, table_kind
+from esgpfp.formats.term_table import find_layout, read_pairs
 from esgpfp.formats.text import TextFile
 from esgpfp.progress import log
 from esgpfp.settings import FilePath
-from esgpfp.vocabulary import CONFIDENCES
+from esgpfp.vocabulary import BASES, CONFIDENCES
 
 _CAFA_LINES = ("AUTHOR ", "AUTHOR\t", "MODEL ", "MODEL\t", "KEYWORDS ", "KEYWORDS\t", "ACCURACY ")
 _WANTED = "predictions: a table of protein, GO term and score"
@@ -74,30 +73,23 @@ def read_score_rows(file: TextFile) -> Iterator[pd.DataFrame]:
     is_cafa = file.first_line.startswith("AUTHOR")
     if is_cafa and all(line.startswith((*_CAFA_LINES, "END")) or not line for line in file.head):
         return
-    kind = facts_of(file).get("format", "benchmark").partition(" ")[0]
-    ours = None if kind == "benchmark" else Table(file, "predictions", ("protein", "term", "score"))
+    ours = None if table_kind(file) in (None, "benchmark") else Table(file, "predictions", ("protein", "term", "score"))
     layout = find_layout(file, _WANTED)
-    score_column = _score_column(layout)
+    score_column = layout.score_column
     if score_column is None:
         log.info(f"{file.path} has no scores, so each of its terms counts as 1")
     for pairs in read_pairs(file, layout, skip=r"^(END\s*$|(AUTHOR|MODEL|KEYWORDS|ACCURACY)\s)" if is_cafa else None):
         cells, confidence = pairs.cells, np.full(len(pairs.cells), -1, np.int8)
         if ours is not None:
             ours.require_whole(cells)
+            basis = ours.text(cells, "basis")
+            cells.require(
+                positions(basis, strings(["", *BASES])) >= 0, "the row is cut short at {}; make it again", basis
+            )
             confidence = positions(ours.text(cells, "confidence"), strings(CONFIDENCES)).astype(np.int8)
         score = np.ones(len(cells)) if score_column is None else _scores(cells, score_column)
         columns = {"protein": pairs.protein, "term": pairs.term, "score": score[pairs.row]}
         yield pa.table({**columns, "confidence": confidence[pairs.row]}).to_pandas()
-
-
-def _score_column(layout: Layout) -> int | None:
-    if layout.header is not None:
-        is_eggnog = "seed_" in layout.header  # its `score` is an alignment's
-        return None if is_eggnog else layout.columns.get("score")
-    after = range(layout.terms[0] + 1, len(layout.sample))
-    numeric = (place for place in after if re.match(NUMBER, layout.sample[place].replace(",", ".")))
-    # A third and last column that holds no number is a bad score, to be reported as such.
-    return next(numeric, after[0] if len(after) == 1 and not layout.sample[-1].isupper() else None)
 
 
 def _scores(cells: Cells, column: int) -> Array:

@@ -151,6 +151,11 @@ def facts_of(file: TextFile) -> dict[str, str]:
     return {match[1]: match[2] for match in comments if match}
 
 
+def table_kind(file: TextFile) -> str | None:
+    """Such as "hits" or "predictions"; None for another program's file."""
+    return facts_of(file).get("format", "").partition(" ")[0] or None
+
+
 def columns_of(file: TextFile) -> list[str]:
     return _header(file)[1]
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp.arrays import Array, strings, to_numpy
-from esgpfp.formats.cells import WHITESPACE, Cells, content, split_line
+from esgpfp.formats.cells import NUMBER, WHITESPACE, Cells, content, split_line
 from esgpfp.formats.table import facts_of, unguarded
 from esgpfp.formats.text import TextFile
 from esgpfp.progress import count, log
@@ -40,6 +40,16 @@ class Layout:
     columns: dict[str, int]  # the other columns, by role
     header: str | None = None
     sample: tuple[str, ...] = ()  # the first row of a table with no header
+
+    @property
+    def score_column(self) -> int | None:
+        if self.header is not None:
+            is_eggnog = "seed_" in self.header  # its `score` is an alignment's
+            return None if is_eggnog else self.columns.get("score")
+        after = range(self.terms[0] + 1, len(self.sample))
+        numeric = (place for place in after if re.match(NUMBER, self.sample[place].replace(",", ".")))
+        # A third and last column that holds no number is a bad score, to be reported as such.
+        return next(numeric, after[0] if len(after) == 1 and not self.sample[-1].isupper() else None)
 
 
 def find_layout(file: TextFile, wanted: str) -> Layout:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from esgpfp.settings import FilePath
 
 BLOCK_CHARACTERS = MAX_LINE_LENGTH
 HEAD_LINES = 2000
+_NOT_TEXT = "not UTF-8 text (a zip or tar archive, a workbook, or UTF-16?)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,12 @@ class TextFile:
         if self.first_line.startswith("# esgpfp") and len(self.head) > 1:
             found = f"an esgpfp {self.head[1].removeprefix('# format: ').split(' ')[0]} table"
         seen = f"this looks like {found}" if found else f"it begins {self.first_line[:40]!r}"
-        return InputError(f"expected {wanted}, but {seen}; check the order of the arguments", self.path)
+        return InputError(f"expected {wanted}, but {seen}; check the order of the arguments, and the file", self.path)
+
+
+def require_rereadable(path: FilePath) -> None:
+    if Path(path).is_fifo():
+        raise InputError("is read twice, so it cannot be a pipe; save it as a file first", path)
 
 
 def _blocks(path: FilePath, member: IO[bytes] | None) -> Iterator[Lines]:
@@ -87,7 +94,7 @@ def _blocks(path: FilePath, member: IO[bytes] | None) -> Iterator[Lines]:
     with source:
         for block in _decoded(path, source):
             if "\0" in block:
-                raise InputError("is not UTF-8 text (UTF-16, or binary?); save it as plain UTF-8 text", path)
+                raise InputError(f"is {_NOT_TEXT}; unpack it, or save it as plain UTF-8 text", path)
             text = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").values
             lines = Lines(path, text, np.arange(done + 1, done + len(text) + 1))
             if len(text[-1].as_py()) > MAX_LINE_LENGTH:

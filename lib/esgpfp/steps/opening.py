@@ -16,7 +16,7 @@ from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.hits import HitsTable
 from esgpfp.formats.model import read_model
 from esgpfp.formats.table import columns_of, facts_of
-from esgpfp.formats.text import TextFile
+from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.hits import Graph, Hits, Search, ranked
 from esgpfp.identifiers import accessions
 from esgpfp.methods import METHODS
@@ -46,6 +46,7 @@ def open_hits(path: FilePath, reference: Reference, queries: FilePath | None = N
 
     def graph() -> Graph:
         if not table.search.stored_neighbors:
+            require_rereadable(path)
             return HitsTable(TextFile(path), reference).graph()
         if reference.neighbors is None:
             raise InputError("needs a reference with stored neighbors; give the one that was searched", path)

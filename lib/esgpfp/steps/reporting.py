@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from esgpfp.arrays import Array, to_numpy
 from esgpfp.errors import InputError, UsageError, examples
+from esgpfp.formats.text import require_rereadable
 from esgpfp.formats.two_columns import read_slim
 from esgpfp.hits import Hits
 from esgpfp.limits import MAX_PROTEINS_IN_DETAIL
@@ -50,6 +51,7 @@ def report(
 
     if len(proteins) > MAX_PROTEINS_IN_DETAIL:
         raise UsageError(f"a report shows at most {MAX_PROTEINS_IN_DETAIL} proteins in detail; make several")
+    require_rereadable(predictions)
     opened = Reference(reference)
     with new_file(output, [predictions, hits, reference, slim, fam, queries]) as staged:
         slim_terms, slim_name = _slim(slim, opened.ontology)

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from esgpfp.arrays import to_numpy
 from esgpfp.errors import InputError, UsageError, examples
 from esgpfp.formats.fasta import read_fasta, write_fasta
-from esgpfp.formats.table import Table, columns_of, facts_of, joined, open_output
-from esgpfp.formats.text import TextFile
+from esgpfp.formats.table import Table, columns_of, joined, open_output, table_kind
+from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.limits import MAX_PARTS
 from esgpfp.outputs import new_file, new_folder
 from esgpfp.progress import count, log
@@ -31,6 +31,7 @@ def split(
     require_range("parts", parts, 1, MAX_PARTS)
     records: Iterator[tuple[object, str]]
     if queries is not None and reference is None:
+        require_rereadable(queries)
         total = sum(1 for _ in read_fasta(TextFile(queries)))
         records = ((record.id, record.sequence) for record in read_fasta(TextFile(queries)))
     elif reference is not None and queries is None:
@@ -63,8 +64,10 @@ def merge(tables: Sequence[FilePath], *, output: FilePath) -> None:
     """Join the predictions, summaries or hits of a split job, in the order given."""
     if not tables:
         raise UsageError("give at least one table")
+    for path in tables:
+        require_rereadable(path)
     first = TextFile(tables[0])
-    kind = facts_of(first).get("format", "").partition(" ")[0]
+    kind = table_kind(first)
     if kind not in _MERGEABLE:
         raise first.wrong_kind("esgpfp predictions, a summary or hits")
     model = Table(first, kind, columns_of(first))
