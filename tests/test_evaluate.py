@@ -18,7 +18,7 @@ PREDICTED = {"X": {3: 0.35, 4: 0.2}, "Y": {4: 0.6}}
 def evaluate(predicted=PREDICTED, truth=TRUTH, terms=TOY_TERMS, files=None, **options):
     path = write("p.tsv", scores_text(predicted)) if isinstance(predicted, dict) else predicted
     given = {"truth": write("truth.tsv", pairs_text(truth)), "ontology": write("go.obo", obo_text(terms))}
-    return metrics(api.evaluate([path], **given, output="out", settings=api.EvaluateSettings(**options), **files or {}))
+    return metrics(api.evaluate(path, **given, output="out", settings=api.EvaluateSettings(**options), **files or {}))
 
 
 def test_funsim_by_hand(toy):

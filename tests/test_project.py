@@ -1,6 +1,7 @@
 """The shape of the project: import order, a quick --help, and names that agree across its interfaces."""
 
 import ast
+import inspect
 import re
 import subprocess
 import sys
@@ -45,6 +46,13 @@ def test_each_command_is_a_function_a_tool_and_documented(command):
     assert [
         flag for flag in flags if not re.search(rf"{flag}\b", reference) and flag not in ("--output", "--reference")
     ] == []
+
+
+@pytest.mark.parametrize("name", [name for name in api.__all__ if name.islower()])
+def test_each_functions_arguments_are_documented(name):
+    (row,) = re.findall(rf"^\| `{name}\(.*", (PROJECT / "docs/commands.md").read_text(), re.MULTILINE)
+    documented = set(re.findall(r"(?<=[`( ])[a-z_2]+(?=[`=,)])", row))
+    assert documented - {"settings"} == set(inspect.signature(getattr(api, name)).parameters) - {"settings"}
 
 
 # Galaxy sets outputs and resources itself, `explain` takes its settings from the predictions there, and

@@ -42,6 +42,11 @@ def require_range(option: str, value: float | None, low: float, high: float = ma
         raise UsageError(f"--{option} must be {wanted}, not {value:g}")
 
 
+def listed(values: Any) -> list[Any]:
+    """One name or path given for several would otherwise be taken letter by letter."""
+    return [values] if isinstance(values, str | os.PathLike) else list(values)
+
+
 def require_choice(option: str, value: str | None, choices: Collection[str]) -> None:
     if value is not None and value not in choices:
         raise UsageError(f"--{option} must be one of {', '.join(choices)}, not {value!r}")

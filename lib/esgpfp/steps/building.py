@@ -18,7 +18,7 @@ from esgpfp.reference import Reference
 from esgpfp.search import ENGINES
 from esgpfp.search.levels import Searcher
 from esgpfp.search.neighbors import Shard, checkpoints_for, compute_shard
-from esgpfp.settings import BuildSettings, FilePath, Resources
+from esgpfp.settings import BuildSettings, FilePath, Resources, listed
 from esgpfp.steps.content import store_content, store_taxonomy
 from esgpfp.steps.training import train
 
@@ -60,7 +60,7 @@ def rebuild(
     """Index a reference again and add to it, keeping what still holds (`build --from`)."""
     if settings.evidence != "all" or settings.keep_unannotated:
         raise UsageError("--from keeps the reference's annotations; to choose others, build from the files")
-    old = Reference(source)
+    old, neighbor_shards = Reference(source), listed(neighbor_shards)
     engine = settings.engine or old.manifest["engine"]["name"]
     kept = [parts.TERMS, parts.ALIASES, parts.PROTEINS, parts.SEQUENCES, parts.FAM]
     kept += [] if taxonomy else [parts.TAXONOMY, parts.KINDS]

@@ -25,14 +25,22 @@ from esgpfp.outputs import new_file, new_files
 from esgpfp.progress import log
 from esgpfp.reference import Reference
 from esgpfp.scores import Scores
-from esgpfp.settings import EVIDENCE_FILTERS, PLOT_FORMATS, EvaluateSettings, FilePath, Resources, require_choice
+from esgpfp.settings import (
+    EVIDENCE_FILTERS,
+    PLOT_FORMATS,
+    EvaluateSettings,
+    FilePath,
+    Resources,
+    listed,
+    require_choice,
+)
 
 _FILES = {f"{name}.tsv": f"evaluation-{name}" for name in TABLES}
 _STATED_SETTINGS = ("propagation", "step", "max_terms", "roots", "mode", "bootstrap", "seed")
 
 
 def evaluate(
-    predictions: Sequence[FilePath],
+    predictions: FilePath | Sequence[FilePath],
     *,
     truth: FilePath,
     output: FilePath,
@@ -61,8 +69,9 @@ def evaluate(
     plot_format = plot and Path(plot).suffix.lower().removeprefix(".")
     if plot and plot_format not in PLOT_FORMATS:
         raise UsageError("the name after --plot must end in .pdf or .png")
-    names = _method_names(predictions, names)
-    inputs = [*predictions, truth, ontology, reference, annotations, ia, known, groups, domains, pfam2go]
+    files = listed(predictions)
+    names = _method_names(files, listed(names))
+    inputs = [*files, truth, ontology, reference, annotations, ia, known, groups, domains, pfam2go]
 
     with ExitStack() as stack:
         staged_plot, staged_ia = (
@@ -79,7 +88,7 @@ def evaluate(
         answers = Truth(true.terms, _known_terms(known, true.proteins, graph), of_protein)
         evaluator = Evaluator(graph, answers, settings, weights, similarity, of_term, resources.workers)
 
-        methods = _read_methods(predictions, names, true.proteins, graph)
+        methods = _read_methods(files, names, true.proteins, graph)
         tables = evaluation_tables(methods, evaluator, true.proteins, _group_members(groups, true.proteins))
         rules = {name.replace("_", "-"): getattr(settings, name) or "no" for name in _STATED_SETTINGS}
         origin = {**(reference_facts(opened) if opened else {}), "go-release": graph.release}

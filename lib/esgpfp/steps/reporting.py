@@ -21,7 +21,7 @@ from esgpfp.outputs import new_file
 from esgpfp.progress import count, log
 from esgpfp.reference import Reference
 from esgpfp.scores import Scores
-from esgpfp.settings import FilePath
+from esgpfp.settings import FilePath, listed
 from esgpfp.steps.opening import HitSource, open_hits
 from esgpfp.steps.reopening import hits_named, method_behind, read_predictions
 from esgpfp.vocabulary import CONFIDENCES, CONFIDENT
@@ -49,6 +49,7 @@ def report(
     from esgpfp.report.proteome import Proteome, proteome_pages
     from esgpfp.report.style import PDF_METADATA, house_style
 
+    proteins = listed(proteins)
     if len(proteins) > MAX_PROTEINS_IN_DETAIL:
         raise UsageError(f"a report shows at most {MAX_PROTEINS_IN_DETAIL} proteins in detail; make several")
     require_rereadable(predictions)

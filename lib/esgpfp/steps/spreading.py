@@ -19,7 +19,7 @@ from esgpfp.reference import Reference
 from esgpfp.search.engine import each_sequence
 from esgpfp.search.levels import Searcher
 from esgpfp.search.neighbors import checkpoints_for, compute_shard
-from esgpfp.settings import DEFAULT_PARTS, FilePath, Resources, require_range
+from esgpfp.settings import DEFAULT_PARTS, FilePath, Resources, listed, require_range
 
 _MERGEABLE = ("predictions", "summary", "hits")
 
@@ -62,6 +62,7 @@ def neighbors(part: FilePath, *, reference: FilePath, output: FilePath, resource
 
 def merge(tables: Sequence[FilePath], *, output: FilePath) -> None:
     """Join the predictions, summaries or hits of a split job, in the order given."""
+    tables = listed(tables)
     if not tables:
         raise UsageError("give at least one table")
     for path in tables:
