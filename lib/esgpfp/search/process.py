@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
 
 from esgpfp.errors import EngineError
 
@@ -34,23 +35,25 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder).absolute()
 
 
-def run(*commands: Command, folder: Path | None = None) -> str:
-    """Run commands side by side, and give what they printed."""
+def run(*commands: Command, folder: Path | None = None, at_once: int = 1) -> str:
+    """Run commands, some side by side, and give what they printed."""
     with ExitStack() as stack:
         guard = subprocess.Popen([sys.executable, "-IS", "-c", _GUARD], stdin=subprocess.PIPE, process_group=0)
-        running = []
+        running: list[tuple[Command, subprocess.Popen[bytes], IO[str]]] = []
         try:
             for command in commands:
-                printed = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace"))
+                while sum(process.poll() is None for _, process, _ in running) >= at_once:
+                    os.waitid(os.P_PGID, guard.pid, os.WEXITED | os.WNOWAIT)
+                log = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace"))
                 process = subprocess.Popen(
                     [str(word) for word in command],
                     cwd=folder,
                     stdin=subprocess.DEVNULL,
-                    stdout=printed,
-                    stderr=printed,
+                    stdout=log,
+                    stderr=log,
                     process_group=guard.pid,
                 )
-                running.append((command, process, printed))
+                running.append((command, process, log))
             texts = []
             for command, process, printed in running:
                 status = process.wait()

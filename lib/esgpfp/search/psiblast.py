@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -18,6 +19,7 @@ ROUNDS = 3
 INCLUSION_EVALUE = 0.005
 # PSI-BLAST's default. The limit also shapes the profile, so it is never lowered.
 MIN_TARGETS = 500
+PARTS_A_PROCESS = 16
 
 
 class PsiBlast(Engine):
@@ -36,21 +38,23 @@ class PsiBlast(Engine):
         fasta.unlink()
 
     def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
-        # One process a core is quicker than PSI-BLAST's own threads.
+        # One process a core is quicker than PSI-BLAST's own threads. A query's time is hard to foresee, so
+        # there are more parts than processes, and the longest queries go first.
         processes = min(self.resources.workers, len(queries))
+        by_length = np.argsort([-len(query) for query in queries], kind="stable")
+        parts = np.array_split(by_length, min(len(queries), PARTS_A_PROCESS * processes))
         command = [
             *(find_program("psiblast", "ncbi-blast+"), "-db", "targets", "-outfmt", 7, "-evalue", MAX_EVALUE),
             *("-num_iterations", ROUNDS, "-inclusion_ethresh", INCLUSION_EVALUE),
             *("-max_target_seqs", max(request.targets + 2, MIN_TARGETS)),
             *("-num_threads", self.resources.cores // processes),
         ]
-        by_length = sorted(range(len(queries)), key=lambda number: len(queries[number]))
         with scratch_folder() as folder:
-            parts = [(folder / f"{part}.fasta", folder / f"{part}.tsv") for part in range(processes)]
-            for part, (fasta, _) in enumerate(parts):
-                write_fasta(fasta, ((f"q{number}", queries[number]) for number in by_length[part::processes]))
-            commands = ([*command, "-query", fasta, "-out", table] for fasta, table in parts)
-            run(*commands, folder=reference.bundle.index())
-            rows = pd.concat(read_blast_table(TextFile(table))[1] for _, table in parts)
+            files = [(folder / f"{part[0]}.fasta", folder / f"{part[0]}.tsv") for part in parts]
+            for part, (fasta, _) in zip(parts, files, strict=True):
+                write_fasta(fasta, ((f"q{number}", queries[number]) for number in part))
+            commands = ([*command, "-query", fasta, "-out", table] for fasta, table in files)
+            run(*commands, folder=reference.bundle.index(), at_once=processes)
+            rows = pd.concat(read_blast_table(TextFile(table))[1] for _, table in files)
         query, target = (rows.pop(name).str[1:].astype(int) for name in ("query", "subject"))
         return request.shortlist(best_alignments(rows.assign(query=query, target=target)))
