@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from timing import ESGPFP, markdown, once, read_table, timed
+from timing import ESGPFP, markdown, once, read_table, timed, with_interval
 
 METHODS = {
     "blend": ["blend"],
@@ -46,11 +46,7 @@ def main() -> None:
         ("Fmax, remote", remote, "fmax", 3),
     ):
         table = [
-            {title: method}
-            | {
-                row.aspect: "{:.{n}f} ({:.{n}f}-{:.{n}f})".format(row.value, row.low, row.high, n=places)
-                for row in own.itertuples()
-            }
+            {title: method} | {row.aspect: with_interval(row, places) for row in own.itertuples()}
             for method, own in summary[summary["metric"] == metric].groupby("method", sort=False)
         ]
         print(markdown(table))

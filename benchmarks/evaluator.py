@@ -53,19 +53,8 @@ def main() -> None:
 
     rows = predictions.read_bytes().count(b"\n")
     ours = ESGPFP, "evaluate", "--ontology", obo, "--ia", ia, "-o", work / "ours", "--threads", 2
-    peer = (
-        args.peer,
-        obo,
-        work / "predictions",
-        truth,
-        "-ia",
-        ia,
-        "-no_orphans",
-        "-threads",
-        2,
-        "-out_dir",
-        work / "peer",
-    )
+    peer = args.peer, obo, work / "predictions", truth, "-ia", ia, "-no_orphans", "-threads", 2
+    peer += "-out_dir", work / "peer"
     costs = {("cafaeval-protea", rows): timed(*peer), ("esgpfp", rows): timed(*ours, predictions, "--truth", truth)}
     print("Fmax, ours:", read_table(work / "ours/summary.tsv").query("metric == 'fmax'")["value"].round(3).tolist())
     print("Fmax, peer:", read_table(work / "peer/evaluation_best_f.tsv")["f"].tolist())
@@ -74,19 +63,7 @@ def main() -> None:
             with (work / f"large_{path.name}").open("wb") as file:
                 file.writelines(path.read_bytes().replace(b"P", b"P%d_" % copy) for copy in range(args.copies))
         costs["esgpfp", rows * args.copies] = timed(*ours, work / "large_p.tsv", "--truth", work / "large_truth.tsv")
-    print(
-        markdown(
-            [
-                {
-                    "Program": name,
-                    "Rows": f"{size:,}",
-                    "Time": f"{cost.seconds:.1f} s",
-                    "Memory": f"{cost.megabytes:,.0f} MB",
-                }
-                for (name, size), cost in costs.items()
-            ]
-        )
-    )
+    print(markdown([{"Program": name, "Rows": f"{size:,}", **cost.columns()} for (name, size), cost in costs.items()]))
 
 
 if __name__ == "__main__":

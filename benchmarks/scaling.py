@@ -1,6 +1,7 @@
 """Time and memory from one query to 200,000, and for a GAF file of 50 million rows."""
 
 import argparse
+import os
 import random
 import shutil
 from pathlib import Path
@@ -27,18 +28,26 @@ def variants(originals: list[str], number: int) -> list[tuple[int, str]]:
 def queries(args: argparse.Namespace) -> dict[str, Cost]:
     proteome = [record.sequence for record in read_fasta(TextFile(args.proteome))]
     out, fasta = args.work / "out", args.work / "queries.fasta"
-    predict = ESGPFP, "predict", fasta, "-r", args.reference, "-o", out
+
+    def predict(method: str) -> Cost:
+        """Each run starts alike: with no earlier output to remove or flush, and the index in memory."""
+        shutil.rmtree(out, ignore_errors=True)
+        os.sync()
+        timed("cksum", args.reference / "index/targets.idx")
+        return timed(ESGPFP, "predict", fasta, "-r", args.reference, "-o", out, "--method", method)
+
     write_fasta(fasta, [("one", sorted(proteome, key=len)[len(proteome) // 2])])
-    timed(*predict)
+    predict("blend")
     costs = {"`esgpfp --help`": timed(ESGPFP, "--help")}
-    costs |= {f"1 protein, {method}": timed(*predict, "--method", method) for method in ("esg", "blend")}
-    for number in args.sizes:
-        write_fasta(fasta, variants([own for own in proteome if len(own) <= args.longest], number))
-        costs[f"{number:,} proteins, blend"] = timed(*predict)
-        if number == args.sizes[0]:
-            report = "report", out / "predictions.tsv", "--hits", out / "hits.tsv", "-r", args.reference
-            costs["their report"] = timed(ESGPFP, *report, "-o", args.work / "report.pdf")
-    return costs
+    costs |= {f"1 protein, {method}": predict(method) for method in args.methods}
+    short = [own for own in proteome if len(own) <= args.longest]
+    for method in args.methods:
+        # The small job runs before and after the large one, which shows how much the machine drifts.
+        for number, when in ((args.size, ", before"), (10 * args.size, ""), (args.size, ", after")):
+            write_fasta(fasta, variants(short, number))
+            costs[f"{number:,} proteins, {method}{when}"] = predict(method)
+    report = "report", out / "predictions.tsv", "--hits", out / "hits.tsv", "-r", args.reference
+    return costs | {"the report of the last": timed(ESGPFP, *report, "-o", args.work / "report.pdf")}
 
 
 def large_gaf(args: argparse.Namespace) -> dict[str, Cost]:
@@ -52,11 +61,8 @@ def large_gaf(args: argparse.Namespace) -> dict[str, Cost]:
         )
     files = "--sequences", args.sequences, "--annotations", args.work / "large.gaf.gz", "--ontology", args.ontology
     shutil.rmtree(args.work / "reference", ignore_errors=True)
-    return {
-        "`build --no-train`, GAF of 50 million rows": timed(
-            ESGPFP, "build", *files, "--no-train", "-o", args.work / "reference"
-        )
-    }
+    cost = timed(ESGPFP, "build", *files, "--no-train", "-o", args.work / "reference")
+    return {"`build --no-train`, GAF of 50 million rows": cost}
 
 
 def main() -> None:
@@ -66,7 +72,8 @@ def main() -> None:
     part = parts.add_parser("queries")
     part.add_argument("--reference", type=Path, required=True, help="trained, with stored neighbors")
     part.add_argument("--proteome", type=Path, required=True)
-    part.add_argument("--sizes", type=int, nargs="*", default=[20_000, 200_000])
+    part.add_argument("--size", type=int, default=20_000, help="queries of the small job; the large has ten times more")
+    part.add_argument("--methods", nargs="+", default=["esg", "blend"])
     part.add_argument("--longest", type=int, default=150, help="use proteins up to this length, to save time")
     part.set_defaults(measure=queries)
     part = parts.add_parser("gaf")
@@ -75,15 +82,7 @@ def main() -> None:
     part.set_defaults(measure=large_gaf)
     args = parser.parse_args()
     args.work.mkdir(exist_ok=True)
-    costs = args.measure(args)
-    print(
-        markdown(
-            [
-                {"Job": job, "Time": f"{cost.seconds:.2f} s", "Memory": f"{cost.megabytes:,.0f} MB"}
-                for job, cost in costs.items()
-            ]
-        )
-    )
+    print(markdown([{"Job": job, **cost.columns()} for job, cost in args.measure(args).items()]))
 
 
 if __name__ == "__main__":

@@ -9,13 +9,97 @@ import random
 import shutil
 from pathlib import Path
 
-from esgpfp.arrays import positions
+import slow_peers
 from esgpfp.formats.fasta import read_fasta, write_fasta
 from esgpfp.formats.text import TextFile
-from esgpfp.reference import Reference
-from timing import ESGPFP, markdown, once, read_table, timed
+from timing import ESGPFP, markdown, once, read_table, timed, with_interval, write_subset
 
-PEER = "MMseqs2 `-s 7.5 --max-seqs 100`, search alone"
+THREADS = len(os.sched_getaffinity(0))
+QUERIES = object()  # stands for the FASTA file in a command
+PROTEOME_SAMPLE = 8
+
+
+class Race:
+    """Commands run in the work folder. Ours write `out/predictions.tsv`, and the search programs `hits.m8`."""
+
+    def __init__(self, args: argparse.Namespace):
+        self.work, self.cafa = args.work.absolute(), args.cafa2.absolute()
+        self.work.mkdir(exist_ok=True)
+        sequences = args.swissprot.absolute() / "sequences.fasta"
+        files = "--sequences", sequences, "--annotations", args.swissprot / "annotations.tsv"
+        self.plain = once(self.work / "plain", "build", *files, "--ontology", self.cafa / "go.obo.gz", "--no-train")
+        self.full = once(self.work / "full", "build", "--from", self.plain, "--neighbors")
+        if not (self.work / "peer.idx").exists():
+            timed("mmseqs", "createdb", sequences, "peer", folder=self.work)
+            timed("mmseqs", "createindex", "peer", "tmp", folder=self.work)
+        if not (self.work / "peer.dmnd").exists():
+            timed("diamond", "makedb", "--in", sequences, "-d", "peer", folder=self.work)
+
+        self.queries = {"Proteome": self.work / "proteome.fasta", "CAFA2": self.cafa / "targets.fasta"}
+        write_fasta(self.queries["Proteome"], (record[:2] for record in read_fasta(TextFile(args.proteome))))
+        self.records = {name: [own[:2] for own in read_fasta(TextFile(path))] for name, path in self.queries.items()}
+        self.samples = {
+            name: random.Random(1).sample(self.records[name], size)
+            for name, size in (("Proteome", PROTEOME_SAMPLE), ("CAFA2", args.sample))
+        }
+        chosen = dict(self.samples["CAFA2"])
+        _, self.sample_truth = write_subset(self.queries["CAFA2"], self.cafa / "truth.tsv", chosen, self.work / "some")
+
+    def fmax(self, predictions: Path, truth: Path) -> str:
+        given = "--truth", truth, "--ontology", self.cafa / "go.obo.gz", "--bootstrap", 1000
+        timed(ESGPFP, "evaluate", predictions, *given, "-o", self.work / "scored")
+        summary = read_table(self.work / "scored/summary.tsv")
+        return with_interval(summary.query("aspect == 'all' and metric == 'fmax'").iloc[0])
+
+    def row(self, name: str, *command: object, on_cafa: bool = True) -> dict[str, object]:
+        """A peer's hits get the better vote, untimed."""
+        found: dict[str, object] = {"Program": name}
+        for label in self.queries if on_cafa else ["Proteome"]:
+            shutil.rmtree(self.work / "tmp", ignore_errors=True)
+            cost = timed(*(self.queries[label] if word is QUERIES else word for word in command), folder=self.work)
+            found[label] = f"{cost.seconds:.1f} s"
+        if on_cafa:
+            predictions = self.work / "out/predictions.tsv"
+            if command[0] != ESGPFP:
+                vote = "--method", "vote", "--vote-weight", "identity", "--queries", self.queries["CAFA2"]
+                timed(ESGPFP, "score", self.work / "hits.m8", "-r", self.plain, "-o", predictions, *vote)
+            found["Mean Fmax"] = self.fmax(predictions, self.cafa / "truth.tsv")
+            found["On the sample"] = self.fmax(predictions, self.sample_truth)
+        print(found, flush=True)
+        return found
+
+    def fast_rows(self) -> list[dict[str, object]]:
+        ours = ESGPFP, "predict", QUERIES, "-o", "out", "-r"
+        esg = *ours, self.full, "--method", "esg"
+        mmseqs = "mmseqs", "easy-search", QUERIES, "peer", "hits.m8", "tmp", "--db-load-mode", 2, "--threads", THREADS
+        diamond = "diamond", "blastp", "-q", QUERIES, "-d", "peer", "-o", "hits.m8", "--threads", THREADS
+        timed("cksum", self.work / "peer.idx", self.full / "index/targets.idx")  # both start with the index in memory
+        return [
+            self.row("MMseqs2 `-s 7.5 --max-seqs 100`, search alone", *mmseqs, "-s", 7.5, "--max-seqs", 100),
+            self.row("esgpfp, blend", *ours, self.full, "--method", "blend"),
+            self.row("esgpfp, two-level ESG, stored neighbors", *esg),
+            self.row("the same, `--sensitivity fast`", *esg, "--sensitivity", "fast"),
+            self.row("the same, `--sensitivity sensitive`", *esg, "--sensitivity", "sensitive"),
+            self.row("esgpfp, two-level ESG, no stored neighbors", *ours, self.plain, "--method", "esg", on_cafa=False),
+            self.row("DIAMOND `--very-sensitive`, search alone", *diamond, "--very-sensitive", "-k", 100),
+        ]
+
+    def slow_rows(self) -> list[dict[str, object]]:
+        """Their times are scaled up from the samples."""
+        psiblast = once(self.work / "psiblast", "build", "--from", self.plain, "--engine", "psiblast", "--no-train")
+        peers = {
+            "metastudent": lambda sample: slow_peers.metastudent(sample, self.work, THREADS),
+            "The paper's 51 PSI-BLAST searches a protein": lambda sample: slow_peers.paper(sample, self.work, psiblast),
+        }
+        rows = []
+        for name, peer in peers.items():
+            found: dict[str, object] = {"Program": name}
+            for label, sample in self.samples.items():
+                core_seconds, predictions = peer(sample)
+                found[label] = f"{core_seconds * len(self.records[label]) / THREADS / 3600:.1f} h"
+            rows.append(found | {"On the sample": self.fmax(predictions, self.sample_truth)})
+            print(rows[-1], flush=True)
+        return rows
 
 
 def main() -> None:
@@ -24,126 +108,9 @@ def main() -> None:
     parser.add_argument("--cafa2", type=Path, required=True)
     parser.add_argument("--proteome", type=Path, required=True)
     parser.add_argument("--work", type=Path, required=True, help="references and indexes found here are used again")
-    parser.add_argument("--sample", type=int, default=8, help="proteins for the two slow peers")
-    args = parser.parse_args()
-    work, cafa, sequences = args.work.absolute(), args.cafa2.absolute(), args.swissprot.absolute() / "sequences.fasta"
-    work.mkdir(exist_ok=True)
-    threads = len(os.sched_getaffinity(0))
-
-    files = (
-        "--sequences",
-        sequences,
-        "--annotations",
-        args.swissprot / "annotations.tsv",
-        "--ontology",
-        cafa / "go.obo.gz",
-    )
-    plain = once(work / "plain", "build", *files, "--no-train")
-    full = once(work / "full", "build", "--from", plain, "--neighbors")
-    if not (work / "peer.idx").exists():
-        timed("mmseqs", "createdb", sequences, "peer", folder=work)
-        timed("mmseqs", "createindex", "peer", "tmp", folder=work)
-    if not (work / "peer.dmnd").exists():
-        timed("diamond", "makedb", "--in", sequences, "-d", "peer", folder=work)
-    proteome = [record[:2] for record in read_fasta(TextFile(args.proteome))]
-    write_fasta(work / "proteome.fasta", proteome)
-
-    def fmax(predictions: Path) -> str:
-        timed(
-            ESGPFP,
-            "evaluate",
-            predictions,
-            "--truth",
-            cafa / "truth.tsv",
-            "--ontology",
-            cafa / "go.obo.gz",
-            "-o",
-            work / "scored",
-        )
-        summary = read_table(work / "scored/summary.tsv").set_index(["aspect", "metric"])
-        return f"{summary.loc[('all', 'fmax'), 'value']:.3f}"
-
-    def row(name: str, command: list[object], *, on_cafa: bool = True) -> dict[str, object]:
-        """`None` in the command stands for the queries. A peer's hits get the better vote, untimed."""
-        found: dict[str, object] = {"Program": name}
-        for label, queries in {"Proteome": work / "proteome.fasta", "CAFA2": cafa / "targets.fasta"}.items():
-            if on_cafa or label == "Proteome":
-                shutil.rmtree(work / "tmp", ignore_errors=True)
-                cost = timed(*(queries if word is None else word for word in command), folder=work)
-                found[label] = f"{cost.seconds:.1f} s"
-        if on_cafa and command[0] != ESGPFP:
-            timed(
-                ESGPFP,
-                "score",
-                "hits.m8",
-                "-r",
-                plain,
-                "-o",
-                "out/predictions.tsv",
-                "--method",
-                "vote",
-                "--vote-weight",
-                "identity",
-                "--queries",
-                cafa / "targets.fasta",
-                folder=work,
-            )
-        print(found := found | ({"Mean Fmax": fmax(work / "out/predictions.tsv")} if on_cafa else {}), flush=True)
-        return found
-
-    ours = [ESGPFP, "predict", None, "-o", "out", "-r"]
-    mmseqs = [
-        "mmseqs",
-        "easy-search",
-        None,
-        "peer",
-        "hits.m8",
-        "tmp",
-        "-s",
-        7.5,
-        "--max-seqs",
-        100,
-        "--db-load-mode",
-        2,
-    ]
-    diamond = ["diamond", "blastp", "-q", None, "-d", "peer", "-o", "hits.m8", "--very-sensitive", "-k", 100]
-    for index in (work / "peer.idx", full / "index/targets.idx"):  # both sides start with their index in memory
-        timed("cksum", index)
-    rows = [
-        row(PEER, [*mmseqs, "--threads", threads]),
-        row("esgpfp, blend", [*ours, full, "--method", "blend"]),
-        row("esgpfp, two-level ESG, stored neighbors", [*ours, full, "--method", "esg"]),
-        row("the same, `--sensitivity fast`", [*ours, full, "--method", "esg", "--sensitivity", "fast"]),
-        row("the same, `--sensitivity sensitive`", [*ours, full, "--method", "esg", "--sensitivity", "sensitive"]),
-        row("esgpfp, two-level ESG, no stored neighbors", [*ours, plain, "--method", "esg"], on_cafa=False),
-        row("DIAMOND `--very-sensitive`, search alone", [*diamond, "--threads", threads]),
-    ]
-    sample = random.Random(1).sample(proteome, args.sample)
-    hours = {
-        name: seconds * len(proteome) / threads / 3600
-        for name, seconds in slow_peers(sample, plain, work, threads).items()
-    }
-    rows += [{"Program": f"{name}, from a sample", "Proteome": f"{value:.1f} h"} for name, value in hours.items()]
-    print(markdown(rows))
-
-
-def slow_peers(sample: list[tuple[str, str]], plain: Path, work: Path, threads: int) -> dict[str, float]:
-    """Core-seconds for one protein."""
-    write_fasta(work / "sample.fasta", ((f"q{number}", own) for number, (_, own) in enumerate(sample)))
-    metastudent = timed("metastudent", "-i", "sample.fasta", "-o", "metastudent", "--silent", folder=work).seconds
-
-    # The paper searches with the query and then with each of its 50 best hits; two of those stand for all 50.
-    psiblast = once(work / "psiblast", "build", "--from", plain, "--engine", "psiblast", "--no-train")
-    search = ESGPFP, "search", "sample.fasta", "-r", psiblast, "-o", "sample.tsv", "--levels", 1
-    first = timed(*search, folder=work).seconds
-    hits = read_table(work / "sample.tsv").dropna(subset="subject").groupby("query").head(50)
-    subjects = list(hits["subject"].drop_duplicates().sample(2 * len(sample), random_state=1))
-    reference = Reference(plain)
-    own = reference.sequences.take(reference.sequence_of[positions(subjects, reference.proteins)]).to_pylist()
-    write_fasta(work / "sample.fasta", zip(subjects, own, strict=True))
-    second = timed(*search, folder=work).seconds / len(subjects)
-    paper = threads * (first / len(sample) + 50 * second)
-    return {"metastudent": metastudent / len(sample), "The paper's 51 PSI-BLAST searches a protein": paper}
+    parser.add_argument("--sample", type=int, default=80, help="CAFA2 targets for the two slow peers")
+    race = Race(parser.parse_args())
+    print(markdown(race.fast_rows() + race.slow_rows()))
 
 
 if __name__ == "__main__":

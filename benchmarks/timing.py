@@ -1,4 +1,4 @@
-"""What the benchmark scripts share: running and timing a command, and printing a table."""
+"""What the benchmark scripts share: running and timing a command, and reading and printing tables."""
 
 import csv
 import os
@@ -6,10 +6,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+
+from esgpfp.formats.annotation_rows import read_annotation_rows
+from esgpfp.formats.fasta import read_fasta, write_fasta
+from esgpfp.formats.text import TextFile
 
 ESGPFP = str(Path(sys.executable).with_name("esgpfp"))
 
@@ -17,7 +23,11 @@ ESGPFP = str(Path(sys.executable).with_name("esgpfp"))
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    core_seconds: float
     megabytes: float  # the peak of the largest process, mapped files included
+
+    def columns(self) -> dict[str, object]:
+        return {"Time": f"{self.seconds:.2f} s", "Memory": f"{self.megabytes:,.0f} MB"}
 
 
 def timed(*command: object, folder: Path | None = None) -> Cost:
@@ -31,7 +41,7 @@ def timed(*command: object, folder: Path | None = None) -> Cost:
         if status:
             printed.seek(0)
             sys.exit(printed.read()[-2000:])
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def once(output: Path, *command: object) -> Path:
@@ -43,6 +53,21 @@ def once(output: Path, *command: object) -> Path:
 
 def read_table(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", comment="#", quoting=csv.QUOTE_NONE)
+
+
+def write_subset(fasta: Path, truth: Path, proteins: Collection[str], stem: Path) -> tuple[Path, Path]:
+    """Some targets of a benchmark, and their truth."""
+    paths = stem.with_suffix(".fasta"), stem.with_suffix(".truth")
+    write_fasta(paths[0], (record[:2] for record in read_fasta(TextFile(fasta)) if record.id in proteins))
+    rows = pd.concat(read_annotation_rows(TextFile(truth)))
+    rows.loc[rows["protein"].isin(proteins), ["protein", "term"]].to_csv(paths[1], sep="\t", index=False)
+    return paths
+
+
+def with_interval(row: Any, places: int = 3) -> str:
+    """A row of an evaluation's summary."""
+    interval = "" if pd.isna(row.low) else f" ({row.low:.{places}f}-{row.high:.{places}f})"
+    return f"{row.value:.{places}f}{interval}"
 
 
 def markdown(rows: list[dict[str, object]]) -> str:
