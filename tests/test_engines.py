@@ -98,6 +98,14 @@ def test_each_distinct_sequence_is_searched_once(tmp_path, monkeypatch):
     assert table("hits.tsv").groupby("level")["query"].unique().map(sorted).to_dict()[3] == ["E"]
 
 
+def test_a_batch_with_nothing_to_search_can_be_repeated(searched, monkeypatch):
+    engine, folder = searched
+    monkeypatch.setattr(ENGINES[engine], "batch_size", 2)
+    queries = write("q.fasta", fasta_text({"1": "MK", "2": "", "3": "MK", "Q": KINASE}))
+    api.predict(queries, reference=folder / "ref", output="out")
+    assert scores("out/predictions.tsv") == scores(folder / "out/predictions.tsv")
+
+
 def test_repeats_that_do_not_fit_in_memory_are_searched_again(searched, monkeypatch):
     engine, folder = searched
     seen, search = [], ENGINES[engine].search

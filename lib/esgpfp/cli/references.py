@@ -51,7 +51,7 @@ def build(source: str | None, neighbor_shard: tuple[str, ...], **given: Any) -> 
 @setting(FamSettings, "min_probability", float, "Leave out weaker associations.")
 @setting(FamSettings, "min_count", int, "Leave out pairs that fewer proteins share.")
 @setting(FamSettings, "pseudo_count", float, "The e of the paper's Eq. 6.")
-@click.option("--threads", type=int, expose_value=False, help="Taken as by other commands; this one uses one core.")
+@click.option("--threads", type=int, expose_value=False, help="Accepted, but one core is enough.")
 def fam(**given: Any) -> None:
     """Write the FAM: which of a reference's terms occur together."""
     from esgpfp.steps import associating

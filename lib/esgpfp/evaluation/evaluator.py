@@ -18,6 +18,7 @@ from esgpfp.scores import best_entries, chunks
 from esgpfp.settings import EvaluateSettings
 
 Result = TypeVar("Result")
+
 AVERAGED = ("fmax", "wfmax", "smin", "coverage", "aupr", "term_auc")
 
 

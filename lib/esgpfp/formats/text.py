@@ -19,7 +19,6 @@ from esgpfp.settings import FilePath
 
 BLOCK_CHARACTERS = MAX_LINE_LENGTH
 HEAD_LINES = 2000
-_NOT_TEXT = "not UTF-8 text (a zip or tar archive, a workbook, or UTF-16?)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +93,8 @@ def _blocks(path: FilePath, member: IO[bytes] | None) -> Iterator[Lines]:
     with source:
         for block in _decoded(path, source):
             if "\0" in block:
-                raise InputError(f"is {_NOT_TEXT}; unpack it, or save it as plain UTF-8 text", path)
+                problem = "is not UTF-8 text (a zip or tar archive, a workbook, or UTF-16?)"
+                raise InputError(f"{problem}; unpack it, or save it as plain UTF-8 text", path)
             text = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").values
             lines = Lines(path, text, np.arange(done + 1, done + len(text) + 1))
             if len(text[-1].as_py()) > MAX_LINE_LENGTH:

@@ -92,11 +92,11 @@ class Searcher:
 
     def _align(self, sequences: Sequence[str], request: Request) -> pd.DataFrame:
         numbers = np.flatnonzero([searchable(sequence) for sequence in sequences])
+        types = {"query": int, "target": int, "extra": bool, **dict.fromkeys(ALIGNMENT_COLUMNS, float)}
         if not len(numbers):
-            types = {"query": int, "target": int, "extra": bool, **dict.fromkeys(ALIGNMENT_COLUMNS, float)}
             return pd.DataFrame(columns=list(types)).astype(types)
         rows = self.engine.search([sequences[number] for number in numbers.tolist()], self.reference, request)
-        return rows.assign(query=numbers[rows["query"]])
+        return rows[list(types)].assign(query=numbers[rows["query"]])
 
     def _on_proteins(self, rows: pd.DataFrame) -> pd.DataFrame:
         entries = self.reference.entries[rows["target"].to_numpy()]

@@ -19,10 +19,10 @@ from esgpfp.search.process import find_program, run, scratch_folder
 SENSITIVITY = {NEIGHBORS: 1, "fast": 3, "default": 5, "sensitive": 7.5}
 # How far down the prefilter's list favored sequences are looked for.
 CANDIDATES = 1000
-# A stored index takes 900 MB however small the reference. Below this size, 5-mers are indexed at each search.
-MIN_INDEXED_RESIDUES = 5_000_000
 _EMPTY_INDEX_BYTES = 900_000_000
 _BYTES_A_RESIDUE = 8
+# A stored index is large however small the reference, so below this size 5-mers are indexed at each search.
+MIN_INDEXED_RESIDUES = 5_000_000
 _PREFILTER_DATABASE = 7
 _PREFILTER_COLUMNS = ("query", "target", "score", "diagonal")
 _ALIGNED_COLUMNS = (
