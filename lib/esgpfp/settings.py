@@ -76,10 +76,6 @@ class Resources:
             return self.cores
         return max(1, min(self.cores, self.memory // (2 * TASK_MEGABYTES)))
 
-    def require_memory(self, megabytes: int, purpose: str) -> None:
-        if self.memory is not None and self.memory < megabytes:
-            raise UsageError(f"{purpose} needs {megabytes:,} MB; raise --memory from {self.memory:,}")
-
 
 @dataclass(frozen=True, kw_only=True)
 class BuildSettings:

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from esgpfp.arrays import Array, rank_in_run, slices
+from esgpfp.errors import UsageError
 from esgpfp.reference import Reference
 from esgpfp.settings import Resources
 
@@ -67,8 +68,9 @@ class Engine(ABC):
         return 0
 
     def require_memory(self, reference: Reference) -> None:
-        index = self.index_bytes(reference.manifest["counts"]["residues"])
-        self.resources.require_memory(WORKING_MEGABYTES + index // 2**20, "this reference")
+        needed = WORKING_MEGABYTES + self.index_bytes(reference.manifest["counts"]["residues"]) // 2**20
+        if self.resources.memory is not None and self.resources.memory < needed:
+            raise UsageError(f"this reference needs {needed:,} MB; raise --memory from {self.resources.memory:,}")
 
     @abstractmethod
     def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
