@@ -1,6 +1,7 @@
 """Time and memory from one query to 200,000, and for a GAF file of 50 million rows."""
 
 import argparse
+import math
 import os
 import random
 import shutil
@@ -10,9 +11,11 @@ from xopen import xopen
 
 from esgpfp.formats.fasta import read_fasta, write_fasta
 from esgpfp.formats.text import TextFile
-from timing import ESGPFP, Cost, markdown, timed
+from timing import ESGPFP, markdown, timed
+from turns import Job, run_in_turns
 
 GAF_ROWS = 50_000_000
+Row = dict[str, object]
 
 
 def variants(originals: list[str], number: int) -> list[tuple[int, str]]:
@@ -25,32 +28,54 @@ def variants(originals: list[str], number: int) -> list[tuple[int, str]]:
     return [(index, changed(originals[index % len(originals)])) for index in range(number)]
 
 
-def queries(args: argparse.Namespace) -> dict[str, Cost]:
+def predict(fasta: Path, reference: Path, method: str) -> tuple[object, ...]:
+    """The command, with no earlier output left for it to remove."""
+    out = fasta.with_suffix("")
+    shutil.rmtree(out, ignore_errors=True)
+    return ESGPFP, "predict", fasta, "-r", reference, "-o", out, "--method", method
+
+
+def one_query(args: argparse.Namespace) -> list[Row]:
     proteome = [record.sequence for record in read_fasta(TextFile(args.proteome))]
-    out, fasta = args.work / "out", args.work / "queries.fasta"
-
-    def predict(method: str) -> Cost:
-        """Each run starts alike: with no earlier output to remove or flush, and the index in memory."""
-        shutil.rmtree(out, ignore_errors=True)
-        os.sync()
-        timed("cksum", args.reference / "index/targets.idx")
-        return timed(ESGPFP, "predict", fasta, "-r", args.reference, "-o", out, "--method", method)
-
+    fasta = args.work / "one.fasta"
     write_fasta(fasta, [("one", sorted(proteome, key=len)[len(proteome) // 2])])
-    predict("blend")
-    costs = {"`esgpfp --help`": timed(ESGPFP, "--help")}
-    costs |= {f"1 protein, {method}": predict(method) for method in args.methods}
-    short = [own for own in proteome if len(own) <= args.longest]
-    for method in args.methods:
-        # The small job runs before and after the large one, which shows how much the machine drifts.
-        for number, when in ((args.size, ", before"), (10 * args.size, ""), (args.size, ", after")):
-            write_fasta(fasta, variants(short, number))
-            costs[f"{number:,} proteins, {method}{when}"] = predict(method)
+    timed(*predict(fasta, args.reference, "blend"))  # brings the reference into memory
+    rows: list[Row] = [{"Job": "`esgpfp --help`", **timed(ESGPFP, "--help").columns()}]
+    for method in ("esg", "blend"):
+        rows.append({"Job": f"1 protein, {method}", **timed(*predict(fasta, args.reference, method)).columns()})
+    return rows
+
+
+def many_queries(args: argparse.Namespace) -> list[Row]:
+    """The same queries in one run, and in ten."""
+    proteome = [record.sequence for record in read_fasta(TextFile(args.proteome))]
+    records = variants([own for own in proteome if len(own) <= args.longest], 10 * args.size)
+    whole, parts = args.work / "whole.fasta", [args.work / f"part{number}.fasta" for number in range(10)]
+    write_fasta(whole, records)
+    for number, part in enumerate(parts):
+        write_fasta(part, records[number * args.size : (number + 1) * args.size])
+    small, large = (Job([predict(fasta, args.reference, args.method) for fasta in files]) for files in (parts, [whole]))
+    os.sync()
+    timed("cksum", args.reference / "index/targets.idx")  # brings it into memory
+    run_in_turns(small, large)
+
+    out = parts[0].with_suffix("")
     report = "report", out / "predictions.tsv", "--hits", out / "hits.tsv", "-r", args.reference
-    return costs | {"the report of the last": timed(ESGPFP, *report, "-o", args.work / "report.pdf")}
+    rows: list[Row] = [
+        {
+            "Job": f"{len(records) // runs:,} proteins, {args.method}",
+            "Time": f"{job.seconds / runs:,.1f} s",
+            "Ratio": f"{10 * job.seconds / runs / small.seconds:.2f}",
+            "Core time": f"{job.core_seconds / runs:,.1f} s",
+            "Memory": f"{job.megabytes:,.0f} MB",
+            "esgpfp's own": f"{job.own_megabytes:,.0f} MB",
+        }
+        for job, runs in ((small, 10), (large, 1))
+    ]
+    return [*rows, {"Job": f"report of {args.size:,}", **timed(ESGPFP, *report, "-o", args.work / "r.pdf").columns()}]
 
 
-def large_gaf(args: argparse.Namespace) -> dict[str, Cost]:
+def large_gaf(args: argparse.Namespace) -> list[Row]:
     """The real rows once, and many times over for proteins that have no sequence."""
     with xopen(args.gaf, "rb") as file:
         rows = b"".join(line for line in file if not line.startswith(b"!"))
@@ -62,27 +87,29 @@ def large_gaf(args: argparse.Namespace) -> dict[str, Cost]:
     files = "--sequences", args.sequences, "--annotations", args.work / "large.gaf.gz", "--ontology", args.ontology
     shutil.rmtree(args.work / "reference", ignore_errors=True)
     cost = timed(ESGPFP, "build", *files, "--no-train", "-o", args.work / "reference")
-    return {"`build --no-train`, GAF of 50 million rows": cost}
+    return [{"Job": "`build --no-train`, GAF of 50 million rows", **cost.columns()}]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
     parts = parser.add_subparsers(required=True)
-    part = parts.add_parser("queries")
-    part.add_argument("--reference", type=Path, required=True, help="trained, with stored neighbors")
-    part.add_argument("--proteome", type=Path, required=True)
+    searching = argparse.ArgumentParser(add_help=False)
+    searching.add_argument("--reference", type=Path, required=True, help="trained, with stored neighbors")
+    searching.add_argument("--proteome", type=Path, required=True)
+    parts.add_parser("one", parents=[searching]).set_defaults(measure=one_query)
+    part = parts.add_parser("many", parents=[searching])
     part.add_argument("--size", type=int, default=20_000, help="queries of the small job; the large has ten times more")
-    part.add_argument("--methods", nargs="+", default=["esg", "blend"])
-    part.add_argument("--longest", type=int, default=150, help="use proteins up to this length, to save time")
-    part.set_defaults(measure=queries)
+    part.add_argument("--method", default="esg")
+    part.add_argument("--longest", type=float, default=math.inf, help="use proteins up to this length, to save time")
+    part.set_defaults(measure=many_queries)
     part = parts.add_parser("gaf")
     for name in ("--gaf", "--sequences", "--ontology"):
         part.add_argument(name, type=Path, required=True)
     part.set_defaults(measure=large_gaf)
     args = parser.parse_args()
     args.work.mkdir(exist_ok=True)
-    print(markdown([{"Job": job, **cost.columns()} for job, cost in args.measure(args).items()]))
+    print(markdown(args.measure(args)))
 
 
 if __name__ == "__main__":
