@@ -3,10 +3,10 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from esgpfp.arrays import positions
+from esgpfp.core.arrays import positions
+from esgpfp.core.ontology import ASPECTS
+from esgpfp.core.reference import Reference
 from esgpfp.formats.fasta import write_fasta
-from esgpfp.ontology import ASPECTS
-from esgpfp.reference import Reference
 from timing import ESGPFP, read_table, timed
 
 Sample = list[tuple[str, str]]

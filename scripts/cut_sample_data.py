@@ -20,9 +20,9 @@ import numpy as np
 import pandas as pd
 
 from esgpfp import api
+from esgpfp.commands.demo import CASES, DATA
+from esgpfp.core.ontology import ASPECT_NAMES
 from esgpfp.formats.obo import read_ontology
-from esgpfp.ontology import ASPECT_NAMES
-from esgpfp.steps.demo import CASES, DATA
 
 TEST_DATA = Path(__file__).parent.parent / "test-data"
 GO = Path("/usr/share/EMBOSS/data/OBO/go.obo")

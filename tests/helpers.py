@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from esgpfp import api
+from esgpfp import api, registry
 
 PROJECT = Path(__file__).parent.parent
 DATA = PROJECT / "test-data"
@@ -15,6 +15,7 @@ SAMPLE = {
     "annotations": DATA / "annotations.tsv.gz",
     "ontology": DATA / "go.obo.gz",
 }
+ENGINES = {name: registry.load(registry.ENGINES, name) for name in registry.ENGINES}
 QUICK = api.BuildSettings(engine="hmmer", train=False)
 NAMESPACES = {"F": "molecular_function", "P": "biological_process", "C": "cellular_component"}
 

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from esgpfp import api
+from esgpfp.core.reference import Reference
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
-from esgpfp.reference import Reference
-from esgpfp.training.sample import draw
+from esgpfp.learning.sample import draw
 from helpers import QUICK, SAMPLE, gaf_row, go, mutated, sequence, table, world_files, write
 
 
@@ -42,7 +42,7 @@ def test_changing_the_targets_annotations_changes_no_byte_of_a_trained_reference
     api.benchmark(**SAMPLE | {"annotations": "changed.tsv"}, output="b", settings=holding)
     first, second = (build_from(folder, SAMPLE["ontology"], training) for folder in "ab")
     assert Path("a/truth.tsv").read_bytes() != Path("b/truth.tsv").read_bytes()
-    assert first.trained
+    assert "trained: yes" in api.info(first)
     assert first.manifest == second.manifest
     assert not set(first.sequences.to_pylist()) & set(targets.values())
     sample = draw(first, training, 200, np.random.default_rng(1))

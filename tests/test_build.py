@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from esgpfp import api
+from esgpfp.core.reference import Reference
 from esgpfp.formats.obo import read_ontology
-from esgpfp.reference import Reference
+from esgpfp.organisms.taxonomy import Taxonomy
 from helpers import (
     QUICK,
     TOY_ANNOTATIONS,
@@ -117,8 +118,8 @@ def test_a_flat_file_gives_sequences_evidence_and_lineages(cli, files):
     reference = Reference("ref")
     assert reference.sequences.take(reference.sequence_of).to_pylist() == list(SEQUENCES.values())
     assert content("ref", experimental=True) == {"A": [3], "B": [3], "C": [], "D": [3], "E": []}
-    (node,) = reference.taxonomy.find("homo sapiens")
-    assert [reference.taxonomy.name[kind].as_py() for kind in reference.taxonomy.kinds_above(node)] == [
+    (node,) = Taxonomy.of(reference).find("homo sapiens")
+    assert [Taxonomy.of(reference).name[kind].as_py() for kind in Taxonomy.of(reference).kinds_above(node)] == [
         "Eukaryota",
         "Metazoa",
     ]

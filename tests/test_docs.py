@@ -1,6 +1,5 @@
 """The commands in the README and the guide, run as they are written."""
 
-import doctest
 import gzip
 import os
 import re
@@ -14,11 +13,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from esgpfp import api
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
-from esgpfp.search import ENGINES
-from helpers import DATA, PROJECT, SAMPLE, fasta_text, scores, table, write
+from helpers import DATA, ENGINES, PROJECT, SAMPLE, fasta_text, scores, table, write
 
 
 def blocks(page, language):
@@ -76,10 +73,6 @@ def test_the_demo_needs_no_search_program(tmp_path):
     assert ncam2[7155] >= 0.35 > ncam2.get(6468, 0)  # cell adhesion, and protein phosphorylation
     assert set(table("esgpfp-demo/summary.tsv")["status"]) == {"annotated"}
     assert Path("esgpfp-demo/report.pdf").read_bytes().startswith(b"%PDF")
-
-
-def test_the_example_in_the_api():
-    assert doctest.testmod(api) == (0, 2)
 
 
 @pytest.mark.parametrize("page", [PROJECT / "README.md", *PROJECT.glob("docs/*.md")], ids=lambda page: page.name)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from esgpfp import api
-from esgpfp.search import ENGINES, mmseqs, repeats
-from helpers import TOY_ANNOTATIONS, build_world, fasta_text, mutated, scores, sequence, table, write
+from esgpfp.search import mmseqs, repeats
+from helpers import ENGINES, TOY_ANNOTATIONS, build_world, fasta_text, mutated, scores, sequence, table, write
 
 KINASE, HYDROLASE = sequence("kinase", 200), sequence("hydrolase", 150)
 # A and its twin D are near the query. B is further, and E shares only a second domain with B.

@@ -138,3 +138,19 @@ def test_support_confidence_and_summary(score_toy):
 def test_summary_names_only_the_most_specific_terms(score_toy):
     score_toy(FIRST, method="esg", propagate=True)
     assert table("summary.tsv")["terms"][0] == f"{go(3)},{go(14)}"
+
+
+def test_ignored_hits_do_not_come_back_at_the_second_level(score_toy):
+    first, second = {"Q": [("A", 1e-9), ("C", 1e-3)]}, {"C": [("C", 1e-7), ("A", 1e-7)]}
+    assert scores(score_toy(first, second, method="esg", ignore_better_than=1e-5)) == {4: 1}
+
+
+def test_a_term_that_only_the_fam_gives_is_not_confident(score_toy):
+    output = score_toy({"Q": [("C", 1e-90)]}, method="esg", fam=fam_file({(4, 22): 0.95}))
+    row = table(output).set_index("name").astype(object).fillna("").loc["nucleus"]
+    assert row[["score", "confidence", "basis", "evalue", "support"]].tolist() == [0.95, "low", "association", "", "C"]
+
+
+def test_top_k_keeps_the_most_informative_where_ancestors_are_scored(score_toy):
+    hits = {"Q": [("A", 1e-30, 300, 0.9), ("C", 1e-20, 100, 0.5)]}
+    assert scores(score_toy(hits, method="vote", top_k=1)) == {3: 0.75, 14: 1}

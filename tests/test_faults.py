@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from esgpfp import api
-from esgpfp.steps import building
+from esgpfp.building import stages
 from helpers import DATA, build_world, table, world_files, write
 
 COMMAND = [sys.executable, "-m", "esgpfp"]
@@ -122,7 +122,7 @@ def test_pipes_work_in_and_out(toy):
 def test_a_pipe_is_refused_where_a_file_is_read_twice(cli, trained):
     os.mkfifo("pipe")
     report = "report", "pipe", "--hits", DATA / "stored/hits.tsv", "-r", trained
-    for command in (("split", "pipe"), ("merge", "pipe"), report):
+    for command in (("merge", "pipe"), report):
         assert "cannot be a pipe" in cli.fails(*command, "-o", "out")
 
 
@@ -226,7 +226,7 @@ def test_a_missing_engine(cli, indexed, tmp_path, monkeypatch):
     files = [word for name, path in world_files(tmp_path / "in").items() for word in (f"--{name}", path)]
     assert "apt-get install ncbi-blast+" in cli.fails("build", *files, "-o", "ref", "--engine", "psiblast")
     assert "uses the embedded HMMER engine" in cli("build", *files, "-o", "ref").err
-    monkeypatch.setattr(building, "MAX_SEQUENCES_FOR_HMMER", 4)
+    monkeypatch.setattr(stages, "MAX_SEQUENCES_FOR_HMMER", 4)
     assert "would take days" in cli.fails("build", *files, "-o", "large")
 
 

@@ -8,11 +8,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from esgpfp import api
+from esgpfp.core.reference import Reference
 from esgpfp.formats.annotation_rows import read_annotations
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.text import TextFile
-from esgpfp.reference import Reference
 from helpers import TOY_TERMS, fasta_text, go, hits_text, obo_text, pairs_text, write
 from test_build import ANNOTATIONS, SEQUENCES
 from test_equations import FIRST, SECOND

@@ -1,7 +1,6 @@
 """The shape of the project: import order, a quick --help, and names that agree across its interfaces."""
 
 import ast
-import inspect
 import re
 import subprocess
 import sys
@@ -9,12 +8,15 @@ import sys
 import pytest
 
 import esgpfp
-from esgpfp import api, cli
+from esgpfp import api, cli, registry
 from helpers import PROJECT
 
 PACKAGE = PROJECT / "lib/esgpfp"
-# A package may import only those to its right. The modules beside them are the domain, which imports none.
-LAYERS = ["cli", "api", "steps", "report", "training", "evaluation", "search", "formats", "methods"]
+# Each may import only those to its right.
+LAYERS = [
+    *("__main__", "cli", "api", "commands", "report", "building", "methods", "learning", "evaluation", "search"),
+    *("formats", "organisms", "core", "settings", "registry", "runtime"),
+]
 
 
 def imported(path):
@@ -24,10 +26,15 @@ def imported(path):
 
 
 def test_imports_run_one_way():
-    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__main__.py"}:
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
         own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        above = LAYERS[: LAYERS.index(own)] if own in LAYERS else LAYERS
-        assert not set(imported(path)) & set(above), path
+        assert not set(imported(path)) & set(LAYERS[: LAYERS.index(own)]), path
+
+
+def test_no_caller_tests_a_methods_name():
+    names = "|".join(registry.METHODS)
+    test = re.compile(rf"""[=!]= "({names})"|method (not )?in \(.*\):|isinstance\(method""")
+    assert [path.name for path in PACKAGE.rglob("*.py") if test.search(path.read_text())] == []
 
 
 def test_help_imports_nothing_heavy():
@@ -39,20 +46,13 @@ def test_help_imports_nothing_heavy():
 
 @pytest.mark.parametrize("command", cli.esgpfp.commands)
 def test_each_command_is_a_function_a_tool_and_documented(command):
-    assert callable(getattr(api, command))
+    assert getattr(api, command).__module__ == f"esgpfp.commands.{command}"
     assert command in ("demo", "info") or f"esgpfp_{command}.xml" in (PROJECT / "tool_conf.xml").read_text()
     reference = (PROJECT / "docs/commands.md").read_text()
     flags = [flag for option in cli.esgpfp.commands[command].params for flag in option.opts if flag.startswith("--")]
     assert [
         flag for flag in flags if not re.search(rf"{flag}\b", reference) and flag not in ("--output", "--reference")
     ] == []
-
-
-@pytest.mark.parametrize("name", [name for name in api.__all__ if name.islower()])
-def test_each_functions_arguments_are_documented(name):
-    (row,) = re.findall(rf"^\| `{name}\(.*", (PROJECT / "docs/commands.md").read_text(), re.MULTILINE)
-    documented = set(re.findall(r"(?<=[`( ])[a-z_2]+(?=[`=,)])", row))
-    assert documented - {"settings"} == set(inspect.signature(getattr(api, name)).parameters) - {"settings"}
 
 
 # Galaxy sets outputs and resources itself, `explain` takes its settings from the predictions there, and

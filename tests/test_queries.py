@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from esgpfp import api, limits
+from esgpfp import api
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
+from esgpfp.runtime import limits
 from helpers import fasta_text, scores, sequence, table, write
 
 A = sequence("A")

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from esgpfp import api
-from esgpfp.search import ENGINES
-from helpers import DATA, table
+from helpers import DATA, ENGINES, table
 
 WITH_NEIGHBORS = api.BuildSettings(neighbors=True, train=False)
 

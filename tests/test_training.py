@@ -8,13 +8,13 @@ import pytest
 from pytest import approx
 
 from esgpfp import api
-from esgpfp.arrays import Matrix, entry_rows
+from esgpfp.core.arrays import Matrix, entry_rows
+from esgpfp.core.reference import Reference
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
-from esgpfp.methods.calibration import Curve, calibration_error, reliability
-from esgpfp.methods.pfp_accuracy import PfpAccuracy
-from esgpfp.reference import Reference
-from esgpfp.training.sample import draw
+from esgpfp.learning.calibration import Curve, calibration_error, reliability
+from esgpfp.learning.pfp_accuracy import PfpAccuracy
+from esgpfp.learning.sample import draw
 from helpers import DATA, SAMPLE, fasta_text, sequence, table, write
 
 QUERIES = DATA / "queries.fasta"
@@ -136,3 +136,34 @@ def test_calibration_recovers_the_true_probability():
     assert curve(np.array([0.3, 0.6, 0.9])) == approx([0.09, 0.36, 0.81], abs=0.03)
     assert calibration_error(reliability(curve(values[50_000:]), right[50_000:])) < 0.02
     assert calibration_error(reliability(values, right)) == approx(0.18, abs=0.01)
+
+
+def test_the_blends_top_term_is_specific(cli, trained):
+    cli("score", DATA / "stored/hits.tsv", "-r", trained, "-o", "out.tsv", "--method", "blend", "--top-k", 1)
+    names = table("out.tsv").query("protein == 'Q74HV9' and aspect != 'CCO'")["name"]
+    assert sorted(names) == ["ion channel activity", "ion transmembrane transport"]
+
+
+def test_predicts_hits_give_esg_both_levels_or_say_why_not(cli, trained, toy):
+    cli("predict", QUERIES, "-r", trained, "-o", "default")
+    cli("predict", QUERIES, "-r", trained, "-o", "esg", "--method", "esg")
+    cli("score", "default", "-r", trained, "-o", "scored.tsv", "--method", "esg")
+    assert Path("scored.tsv").read_bytes() == Path("esg/predictions.tsv").read_bytes()
+    assert "# use-levels: 2" in Path("scored.tsv").read_text()
+    cli("predict", toy.parent / "seqs.fasta", "-r", toy, "-o", "top", "--method", "top")
+    assert "ESG uses one level" in cli("score", "top", "-r", toy, "-o", "scored.tsv", "--method", "esg").err
+
+
+def test_the_blend_on_hits_with_only_the_required_columns(cli, trained):
+    lines = (DATA / "stored/hits.tsv").read_text().splitlines()
+    bare = write("bare.tsv", "".join("\t".join(line.split("\t")[:11]) + "\n" for line in lines))
+    command = "score", bare, "-r", trained, "-o", "out.tsv", "--method", "blend"
+    assert "give them as --queries" in cli.fails(*command, status=2)
+    cli(*command, "--queries", QUERIES)
+    assert table("out.tsv")["score"].tolist() == table(DATA / "stored/predictions.tsv")["score"].tolist()
+
+
+def test_the_method_that_is_announced_is_the_one_that_runs(cli, trained):
+    messages = cli("score", DATA / "stored/hits.tsv", "-r", trained, "-o", "out.tsv", "--max-evalue", 1e-5).err
+    assert f"Using the method {api.Results.of('out.tsv', 'predictions').provenance['method']}" in messages
+    assert table("out.tsv")["evalue"].max() <= 1e-5

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.steps.demo import DATA as CASES
+from esgpfp.commands.demo import DATA as CASES
 from experiments import figures
 from experiments.bench import E_COLI, EXACT, Bench, Methods, show, show_differences
 from timing import read_table

@@ -1,13 +1,28 @@
 """The Python interface: one function for each command, with the same names and defaults.
 
->>> from esgpfp import api
->>> api.ScoreSettings(method="esg", stage_weight=0.3).min_score
-0.01
-
-Expected faults raise `EsgpfpError`. Messages go to the logger `esgpfp`.
+A reference is a `Reference` or its folder, and a taxon is an NCBI id or a name. Expected faults raise
+`EsgpfpError`, and messages go to the logger `esgpfp`. The examples run in a clone, on its `test-data`.
 """
 
-from esgpfp.errors import EngineError, EsgpfpError, InputError, UsageError
+from esgpfp.commands.benchmark import benchmark
+from esgpfp.commands.build import build, rebuild
+from esgpfp.commands.demo import demo
+from esgpfp.commands.evaluate import evaluate
+from esgpfp.commands.explain import explain
+from esgpfp.commands.export import export
+from esgpfp.commands.fam import fam
+from esgpfp.commands.info import info
+from esgpfp.commands.merge import merge
+from esgpfp.commands.neighbors import neighbors
+from esgpfp.commands.predict import predict
+from esgpfp.commands.report import report
+from esgpfp.commands.score import score
+from esgpfp.commands.search import search
+from esgpfp.commands.split import split
+from esgpfp.commands.validate import validate
+from esgpfp.core.reference import Reference
+from esgpfp.formats.results import Results, read_results
+from esgpfp.runtime.errors import EngineError, EsgpfpError, InputError, UsageError
 from esgpfp.settings import (
     BenchmarkSettings,
     BuildSettings,
@@ -18,23 +33,10 @@ from esgpfp.settings import (
     ScoreSettings,
     SearchSettings,
 )
-from esgpfp.steps.associating import fam
-from esgpfp.steps.benchmarking import benchmark
-from esgpfp.steps.building import build, rebuild
-from esgpfp.steps.demo import demo
-from esgpfp.steps.describing import info
-from esgpfp.steps.evaluating import evaluate
-from esgpfp.steps.explaining import explain
-from esgpfp.steps.exporting import export
-from esgpfp.steps.reporting import report
-from esgpfp.steps.scoring import predict, score
-from esgpfp.steps.searching import search
-from esgpfp.steps.spreading import merge, neighbors, split
-from esgpfp.steps.validating import validate
 
 __all__ = [
     "BenchmarkSettings", "BuildSettings", "EngineError", "EsgpfpError", "EvaluateSettings", "ExportSettings",
-    "FamSettings", "InputError", "Resources", "ScoreSettings", "SearchSettings", "UsageError", "benchmark", "build",
-    "demo", "evaluate", "explain", "export", "fam", "info", "merge", "neighbors", "predict", "rebuild", "report",
-    "score", "search", "split", "validate",
+    "FamSettings", "InputError", "Reference", "Resources", "Results", "ScoreSettings", "SearchSettings", "UsageError",
+    "benchmark", "build", "demo", "evaluate", "explain", "export", "fam", "info", "merge", "neighbors", "predict",
+    "read_results", "rebuild", "report", "score", "search", "split", "validate",
 ]  # fmt: skip

@@ -1,33 +1,21 @@
-"""Every option with its default and range. This module imports nothing heavy, so `--help` is quick."""
+"""Every option, declared once: its default, range and help. The command line and tables' headers follow from it."""
 
 import datetime
 import math
 import os
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import MISSING, dataclass, field, fields
 from typing import Any
 
-from esgpfp import limits
-from esgpfp.errors import UsageError
+from esgpfp.registry import ENGINES, EXPORTS, METHODS
+from esgpfp.runtime import limits
+from esgpfp.runtime.errors import UsageError
+from esgpfp.runtime.outputs import FilePath as FilePath
 
-FilePath = str | os.PathLike[str]
+Taxon = int | str  # an NCBI id, or a name
 
-ENGINES = ("mmseqs", "psiblast", "hmmer")
 EVIDENCE_FILTERS = ("all", "no-iea", "experimental")
-LABELS = ("auto", "experimental", "all")
-SENSITIVITIES = ("fast", "default", "sensitive")
-METHODS = ("blend", "esg", "pfp", "top", "vote", "naive")
-VOTE_WEIGHTS = ("bits", "identity")
-PROPAGATIONS = ("max", "fill")
-MODES = ("full", "partial")
-SUBMISSION_FORMATS = ("cafa", "kaggle")
-EXPORT_FORMATS = (*SUBMISSION_FORMATS, "gaf", "pairs", "topgo", "gmt")
-EXPORT_CONFIDENCES = ("high", "medium", "any")
-EXPORT_TERMS = ("specific", "ancestors")
-PLOT_FORMATS = ("pdf", "png")
-DEFAULT_PARTS = 4
 TASK_MEGABYTES = 300  # about the most that one batch needs, to be scored or evaluated
-
 # The rules by which each challenge was scored.
 PRESETS: dict[str, dict[str, Any]] = {
     "cafa2": {"propagation": "max", "step": 0.01, "max_terms": None, "roots": False},
@@ -35,33 +23,71 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-def require_range(option: str, value: float | None, low: float, high: float = math.inf) -> None:
+@dataclass(frozen=True)
+class Option:
+    kind: type | Collection[str]  # the type of its values, or its choices
+    help: str
+    low: float | None = None
+    high: float = math.inf
+    metavar: str | None = None
+    repeats: str | None = None  # its name on the command line, if it may be given several times
+
+    def check(self, name: str, value: Any) -> None:
+        if not isinstance(self.kind, type):
+            require_choice(name, value, self.kind)
+        elif self.low is not None:
+            require_range(name, value, self.low, self.high)
+
+    def parse(self, text: str) -> Any:
+        """The value that a table's header states."""
+        return text == "yes" if self.kind is bool else self.kind(text) if isinstance(self.kind, type) else text
+
+
+def option(default: Any, *declaration: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*declaration, **more)})
+
+
+def dashed(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def require_range(name: str, value: float | None, low: float, high: float = math.inf) -> None:
     """Refuse a value outside [low, high], or not finite. None stands for an option's default."""
     if value is not None and not (low <= value <= high and math.isfinite(value)):
         wanted = f"at least {low:g}" if high == math.inf else f"between {low:g} and {high:g}"
-        raise UsageError(f"--{option} must be {wanted}, not {value:g}")
+        raise UsageError(f"--{name} must be {wanted}, not {value:g}")
+
+
+def require_choice(name: str, value: str | None, choices: Collection[str]) -> None:
+    if value is not None and value not in choices:
+        raise UsageError(f"--{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def listed(values: Any) -> list[Any]:
-    """One name or path given for several would otherwise be taken letter by letter."""
-    return [values] if isinstance(values, str | os.PathLike) else list(values)
+    """One value given for several. A name would otherwise be taken letter by letter."""
+    return [values] if isinstance(values, str) or not hasattr(values, "__iter__") else list(values)
 
 
-def require_choice(option: str, value: str | None, choices: Collection[str]) -> None:
-    if value is not None and value not in choices:
-        raise UsageError(f"--{option} must be one of {', '.join(choices)}, not {value!r}")
+@dataclass(frozen=True)
+class Settings:
+    @classmethod
+    def options(cls) -> Iterator[tuple[str, Option]]:
+        return ((own.name, own.metadata["option"]) for own in fields(cls))
+
+    def __post_init__(self) -> None:
+        for name, declared in self.options():
+            if declared.repeats:
+                object.__setattr__(self, name, tuple(listed(getattr(self, name))))
+            for value in getattr(self, name) if declared.repeats else [getattr(self, name)]:
+                declared.check(declared.repeats or dashed(name), value)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Resources:
+class Resources(Settings):
     """What a step may use of the machine."""
 
-    threads: int | None = None  # None: every core that this process may use
-    memory: int | None = None  # in MB
-
-    def __post_init__(self) -> None:
-        require_range("threads", self.threads, 1, 1024)
-        require_range("memory", self.memory, 1)
+    threads: int | None = option(None, int, "Cores to use.  [default: all that this process may use]", 1, 1024)
+    memory: int | None = option(None, int, "Memory limit.", 1, metavar="MB")
 
     @property
     def cores(self) -> int:
@@ -78,41 +104,28 @@ class Resources:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BuildSettings:
+class BuildSettings(Settings):
     """What goes into a reference, and what is computed ahead for it."""
 
-    engine: str | None = None  # None: MMseqs2 if it is installed, or the source reference's engine
-    evidence: str = "all"
-    keep_unannotated: bool = False
-    neighbors: bool = False
-    train: bool = True
-    train_size: int | None = None  # None: what suits the engine
-    labels: str = "auto"
-    seed: int = 1
-
-    def __post_init__(self) -> None:
-        require_choice("engine", self.engine, ENGINES)
-        require_choice("evidence", self.evidence, EVIDENCE_FILTERS)
-        require_choice("labels", self.labels, LABELS)
-        require_range("train-size", self.train_size, 1)
-        require_range("seed", self.seed, 0, 2**31 - 1)
+    engine: str | None = option(None, ENGINES, "[default: mmseqs; hmmer for a small reference if it is missing]")
+    evidence: str = option("all", EVIDENCE_FILTERS, "Which annotations to keep.")
+    keep_unannotated: bool = option(False, bool, "Keep sequences with no annotation.")
+    neighbors: bool = option(False, bool, "Store each protein's own hits, so that ESG needs one search a query.")
+    train: bool = option(True, bool, "Fit the blend and PFP's expected accuracy.")
+    train_size: int | None = option(None, int, "Proteins to train on.  [default: what suits the engine]", 1)
+    labels: str = option("auto", ("auto", "experimental", "all"), "What the blend and PFP learn to predict.")
+    seed: int = option(1, int, "Chooses the training sample.", 0, 2**31 - 1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchSettings:
+class SearchSettings(Settings):
     """How far and how carefully to search."""
 
-    levels: int = 2
-    hits_per_level: int = 50
-    max_hits: int = 100  # kept at level 1, for PFP and the blend
-    sensitivity: str = "default"
-    exclude_self: bool = False
-
-    def __post_init__(self) -> None:
-        require_range("levels", self.levels, 1, limits.MAX_LEVELS)
-        require_range("hits-per-level", self.hits_per_level, 1, limits.MAX_HITS)
-        require_range("max-hits", self.max_hits, 1, limits.MAX_HITS)
-        require_choice("sensitivity", self.sensitivity, SENSITIVITIES)
+    levels: int = option(2, int, "ESG's levels: 1 is the query's hits, 2 adds their hits.", 1, limits.MAX_LEVELS)
+    hits_per_level: int = option(50, int, "ESG's N, the hits that count in each search.", 1, limits.MAX_HITS)
+    max_hits: int = option(100, int, "Hits kept at level 1.", 1, limits.MAX_HITS)
+    sensitivity: str = option("default", ("fast", "default", "sensitive"), "Speed against remote homologs.")
+    exclude_self: bool = option(False, bool, "Ignore entries with the query's id or sequence.")
 
     @property
     def first_level_hits(self) -> int:
@@ -120,84 +133,63 @@ class SearchSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FamSettings:
+class FamSettings(Settings):
     """Which associations a FAM keeps. The defaults give the FAM that every reference stores."""
 
-    min_probability: float = 0.1
-    min_count: int = 1
-    pseudo_count: float = 0.05
-
-    def __post_init__(self) -> None:
-        require_range("min-probability", self.min_probability, 0, 1)
-        require_range("min-count", self.min_count, 1)
-        require_range("pseudo-count", self.pseudo_count, 0)
+    min_probability: float = option(0.1, float, "Leave out weaker associations.", 0, 1)
+    min_count: int = option(1, int, "Leave out pairs that fewer proteins share.", 1)
+    pseudo_count: float = option(0.05, float, "The e of the paper's Eq. 6.", 0)
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoreSettings:
-    """How hits become scores. Each method reads only its own options."""
+class ScoreSettings(Settings):
+    """How hits become scores. Each method names the options from `fam` on that it reads."""
 
-    method: str | None = None  # None: blend on a trained reference, else esg
-    min_score: float = 0.01
-    top_k: int | None = None
-    taxon: str | None = None  # an NCBI id, a name, "auto" or "none"; None: auto for blend, else none
-    fam: FilePath | None = None
-    no_fam: bool = False
-    max_evalue: float | None = None  # None: the method's own
-    ignore_better_than: float = 0.0
-    # ESG
-    use_levels: int | None = None  # None: all that were searched
-    use_hits: int | None = None  # None: the search's hits a level for ESG, and 100 for PFP and vote
-    stage_weight: float = 0.5
-    propagate: bool = False
-    fam_threshold: float = 0.7
-    # PFP
-    parent_transfer: bool = False
-    # vote and naive
-    vote_weight: str = "bits"
-    experimental_only: bool = False
+    method: str | None = option(None, METHODS, "[default: blend on a trained reference, else esg]")
+    min_score: float = option(0.01, float, "Leave out terms below this.", 0, 1)
+    top_k: int | None = option(None, int, "Keep only this many terms of each aspect.", 1)
+    taxon: Taxon | None = option(
+        None, str, "The organism: an NCBI id, a name, auto or none.  [default: auto for blend]", metavar="TAXON"
+    )
+    ignore_better_than: float = option(0.0, float, "Ignore the query's hits below this E-value, at every level.", 0)
+    fam: FilePath | None = option(None, str, "ESG, PFP: a FAM from `esgpfp fam`.", metavar="FILE")
+    no_fam: bool = option(False, bool, "PFP: use no FAM, not even the reference's.")
+    max_evalue: float | None = option(None, float, "Ignore worse hits.  [default: the method's]", 1e-170)
+    use_levels: int | None = option(None, int, "ESG: levels to use.  [default: as searched]", 1, limits.MAX_LEVELS)
+    use_hits: int | None = option(None, int, "Hits to use.  [default: the method's]", 1, limits.MAX_HITS)
+    stage_weight: float = option(0.5, float, "ESG: the share of its weight that a hit keeps from its own hits.", 0, 1)
+    propagate: bool = option(False, bool, "ESG: hits also vote for the ancestors of their terms.")
+    fam_threshold: float = option(0.7, float, "ESG: use only associations above this.", 0, 1)
+    parent_transfer: bool = option(False, bool, "PFP: pass score on to ancestors.")
+    vote_weight: str = option("bits", ("bits", "identity"), "vote: bit score, or bit score x identity.")
+    experimental_only: bool = option(False, bool, "vote, naive: count only experimental annotations.")
 
     def __post_init__(self) -> None:
-        require_choice("method", self.method, METHODS)
-        require_choice("vote-weight", self.vote_weight, VOTE_WEIGHTS)
-        require_range("min-score", self.min_score, 0, 1)
-        require_range("top-k", self.top_k, 1)
-        require_range("max-evalue", self.max_evalue, 1e-170)
-        require_range("ignore-better-than", self.ignore_better_than, 0)
-        require_range("use-levels", self.use_levels, 1, limits.MAX_LEVELS)
-        require_range("use-hits", self.use_hits, 1, limits.MAX_HITS)
-        require_range("stage-weight", self.stage_weight, 0, 1)
-        require_range("fam-threshold", self.fam_threshold, 0, 1)
+        super().__post_init__()
         if self.fam is not None and self.no_fam:
             raise UsageError("give --fam or --no-fam, not both")
 
 
 @dataclass(frozen=True, kw_only=True)
-class EvaluateSettings:
+class EvaluateSettings(Settings):
     """The rules of an evaluation, CAFA2's by default, and the extras to compute."""
 
-    propagation: str = "max"
-    step: float = 0.01
-    max_terms: int | None = None  # for each protein and aspect
-    roots: bool = False
-    mode: str = "full"
-    cutoffs: tuple[float, ...] = (0.35,)  # for the papers' measures
-    min_positives: int = 10  # for a term to have an AUC
-    bootstrap: int = 0
-    seed: int = 1
-    per_protein: bool = False
-    by_depth: bool = False
+    propagation: str = option("max", ("max", "fill"), "[kaggle: fill]")
+    step: float = option(0.01, float, "Between thresholds.  [kaggle: 0.001]", 0.0001, 1)
+    max_terms: int | None = option(None, int, "For each protein and aspect.  [default: all, kaggle: 500]", 1)
+    roots: bool = option(False, bool, "Count the three root terms.  [kaggle: yes]")
+    mode: str = option("full", ("full", "partial"), "Average over all proteins, or over those with a prediction.")
+    cutoffs: tuple[float, ...] = option((0.35,), float, "For the papers' measures.", 0, 1, repeats="cutoff")
+    min_positives: int = option(10, int, "Proteins that a term needs to have an AUC.", 1)
+    bootstrap: int = option(0, int, "Resamples for 95% intervals and paired tests.", 0, limits.MAX_RESAMPLES)
+    seed: int = option(1, int, "For the resamples.", 0)
+    per_protein: bool = option(False, bool, "Write a row for each protein.")
+    by_depth: bool = option(False, bool, "Write PFP's specificity and coverage by GO depth.")
 
     def __post_init__(self) -> None:
-        require_choice("propagation", self.propagation, PROPAGATIONS)
-        require_choice("mode", self.mode, MODES)
-        require_range("step", self.step, 0.0001, 1)
-        require_range("max-terms", self.max_terms, 1)
-        require_range("min-positives", self.min_positives, 1)
-        require_range("bootstrap", self.bootstrap, 0, limits.MAX_RESAMPLES)
-        require_range("seed", self.seed, 0)
-        require_range("cutoff", min(self.cutoffs, default=-1), 0, 1)
-        require_range("cutoff", max(self.cutoffs), 0, 1)
+        super().__post_init__()
+        if not self.cutoffs:
+            raise UsageError("give at least one --cutoff")
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> "EvaluateSettings":
@@ -206,56 +198,41 @@ class EvaluateSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExportSettings:
+class ExportSettings(Settings):
     """The format to write. Each format reads only its own options."""
 
-    format: str
-    # cafa
-    author: str = "esgpfp"
-    model: int = 1
-    keywords: str | None = None  # None: those that describe the method
-    zip: bool = False  # also chosen by an output name that ends in .zip
-    cafa_round: int = 4
-    # cafa and kaggle
-    max_terms: int = limits.MAX_SUBMITTED_TERMS
-    # gaf, pairs, topgo and gmt
-    confidence: str = "medium"
-    terms: str | None = None  # None: what the format's readers need
-    # gaf
-    taxon: int | None = None
+    format: str = option(MISSING, EXPORTS, "The format to write.")
+    author: str = option("esgpfp", str, "cafa: the team's name.")
+    model: int = option(1, int, "cafa: the model's number.", 1, 3)
+    keywords: str | None = option(None, str, "cafa: keywords with commas between.  [default: the method's]")
+    zip: bool = option(False, bool, "cafa: a zip with a file for each taxon, as when FILE ends in .zip.")
+    cafa_round: int = option(4, int, "cafa: before round 4, file names lack _go.", 1, 4)
+    max_terms: int = option(1500, int, "cafa, kaggle: terms for each target.", 1, limits.MAX_SUBMITTED_TERMS)
+    confidence: str = option("medium", ("high", "medium", "any"), "gaf, pairs, topgo, gmt: the lowest to keep.")
+    terms: str | None = option(None, ("specific", "ancestors"), "[default: what the format's readers need]")
+    taxon: Taxon | None = option(None, str, "gaf: the organism's NCBI id or name.", metavar="TAXON")
 
     def __post_init__(self) -> None:
-        require_choice("format", self.format, EXPORT_FORMATS)
-        require_choice("confidence", self.confidence, EXPORT_CONFIDENCES)
-        require_choice("terms", self.terms, EXPORT_TERMS)
-        require_range("model", self.model, 1, 3)
-        require_range("cafa-round", self.cafa_round, 1, 4)
-        require_range("max-terms", self.max_terms, 1, limits.MAX_SUBMITTED_TERMS)
-        require_range("taxon", self.taxon, 1)
+        super().__post_init__()
         if len(self.author.split()) != 1 or not self.author.isprintable() or " " in self.author:
             raise UsageError(f"--author must be one word, not {self.author!r}")
 
 
 @dataclass(frozen=True, kw_only=True)
-class BenchmarkSettings:
+class BenchmarkSettings(Settings):
     """How targets are chosen: by a seeded hold-out, or by time if there is a date or a later release."""
 
-    evidence: str | None = None  # of the truth; None: all for a hold-out, experimental for a time split
-    date: str | None = None  # YYYY-MM-DD: annotations after this day are the truth
-    # hold-out
-    per_species: int = 200
-    species: tuple[int, ...] = ()  # empty: all
-    seed: int = 1
-    require_hit: bool = False
-    max_identity: float | None = None
-    engine: str | None = None  # for the two rules above
+    date: str | None = option(None, str, "Time split of one GAF: rows after this day are new.", metavar="YYYY-MM-DD")
+    evidence: str | None = option(None, EVIDENCE_FILTERS, "The truth.  [default: all; experimental in a time split]")
+    species: tuple[Taxon, ...] = option((), str, "Only these, by NCBI id or name.", metavar="TAXON", repeats="species")
+    per_species: int = option(200, int, "Hold-out: targets for each species.", 1)
+    seed: int = option(1, int, "Hold-out: chooses the targets.", 0)
+    require_hit: bool = option(False, bool, "Hold-out: only targets with an annotated hit below E = 0.01.")
+    max_identity: float | None = option(None, float, "Hold-out: only targets with no significant hit above this.", 0, 1)
+    engine: str | None = option(None, ENGINES, "For the two rules above.  [default: as for `build`]")
 
     def __post_init__(self) -> None:
-        require_choice("evidence", self.evidence, EVIDENCE_FILTERS)
-        require_choice("engine", self.engine, ENGINES)
-        require_range("per-species", self.per_species, 1)
-        require_range("seed", self.seed, 0)
-        require_range("max-identity", self.max_identity, 0, 1)
+        super().__post_init__()
         try:
             datetime.date.fromisoformat(self.date or "2000-01-01")
         except ValueError as error:

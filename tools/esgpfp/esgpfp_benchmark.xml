@@ -8,6 +8,9 @@
         @LINK_SOURCE_FILES@
         esgpfp benchmark -o results
             @SOURCE_FILES@
+            #if $taxonomy
+                --taxonomy '$taxonomy'
+            #end if
             #if $design.kind == 'holdout'
                 --per-species $design.per_species
                 --seed $design.seed
@@ -30,6 +33,7 @@
     ]]></command>
     <inputs>
         <expand macro="source_files"/>
+        <expand macro="taxonomy"/>
         <conditional name="design">
             <param name="kind" type="select" label="How to choose the targets">
                 <option value="holdout">At random (a hold-out)</option>

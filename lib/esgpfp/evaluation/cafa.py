@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, column_counts, divide, entry_rows, keep_entries, values_at
+from esgpfp.core.arrays import Array, Matrix, column_counts, divide, entry_rows, keep_entries, values_at
+from esgpfp.core.ontology import ASPECTS, Ontology
+from esgpfp.core.propagation import propagate_units
+from esgpfp.core.scores import rank_in_aspect
 from esgpfp.evaluation.tallies import Quantities, Truth, at_each_threshold, harmonic_mean, levels_of
-from esgpfp.ontology import ASPECTS, Ontology
-from esgpfp.propagation import propagate_units
-from esgpfp.scores import rank_in_aspect
 from esgpfp.settings import EvaluateSettings
 
 

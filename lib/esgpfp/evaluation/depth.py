@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, entry_rows, keep_entries, run_starts
+from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, run_starts
+from esgpfp.core.ontology import BPO, Ontology
+from esgpfp.core.scores import rank_in_aspect
 from esgpfp.evaluation.information import best_common, pairs_within_aspect
-from esgpfp.ontology import BPO, Ontology
-from esgpfp.scores import rank_in_aspect
 
 # A prediction is correct if it shares an ancestor this deep with a true term.
 CORRECT_DEPTH = 4

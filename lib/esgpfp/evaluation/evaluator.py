@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, divide
+from esgpfp.core.arrays import Array, Matrix, divide
+from esgpfp.core.ontology import ASPECTS, Ontology
+from esgpfp.core.propagation import UNIT, to_units
+from esgpfp.core.scores import best_entries, chunks
 from esgpfp.evaluation import cafa, depth, papers
 from esgpfp.evaluation.tallies import ALL, Quantities, Truth, grid
-from esgpfp.ontology import ASPECTS, Ontology
-from esgpfp.parallel import ordered_map
-from esgpfp.propagation import UNIT, to_units
-from esgpfp.scores import best_entries, chunks
+from esgpfp.runtime.parallel import ordered_map
 from esgpfp.settings import EvaluateSettings
 
 Result = TypeVar("Result")

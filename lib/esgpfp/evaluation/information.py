@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from esgpfp.annotations import proteins_under
-from esgpfp.arrays import Array, Matrix, column_counts, entry_rows, rank_in_run, slices
-from esgpfp.ontology import Ontology
+from esgpfp.core.annotations import proteins_under
+from esgpfp.core.arrays import Array, Matrix, column_counts, entry_rows, rank_in_run, slices
+from esgpfp.core.ontology import Ontology
 
 
 def accretion(annotations: Matrix, ontology: Ontology) -> Array:

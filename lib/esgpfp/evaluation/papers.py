@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, pattern, run_starts, values_at
+from esgpfp.core.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, pattern, run_starts, values_at
+from esgpfp.core.ontology import ASPECTS, BPO, MFO, Ontology
 from esgpfp.evaluation.information import best_common, pairs_within_aspect
 from esgpfp.evaluation.tallies import ALL, Quantities, at_each_threshold, levels_of
-from esgpfp.ontology import ASPECTS, BPO, MFO, Ontology
 
 
 class Similarity:

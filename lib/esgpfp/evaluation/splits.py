@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, entry_rows, keep_entries, slices, values_at
-from esgpfp.hits import SIGNIFICANT_EVALUE
-from esgpfp.ontology import Ontology
+from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, slices, values_at
+from esgpfp.core.hits import SIGNIFICANT_EVALUE
+from esgpfp.core.ontology import Ontology
 from esgpfp.settings import BenchmarkSettings
 
 KNOWLEDGE = ("no", "limited", "partial")

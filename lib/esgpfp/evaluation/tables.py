@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from esgpfp.arrays import Array, Matrix, to_numpy
+from esgpfp.core.arrays import Array, Matrix, to_numpy
+from esgpfp.core.ontology import ASPECTS
 from esgpfp.evaluation.evaluator import Evaluator, Outcome, interval
-from esgpfp.ontology import ASPECTS
 
 TABLES = ("summary", "curves", "terms", "groups", "proteins", "depth", "comparisons")
 COMPARED = ("fmax", "wfmax", "smin", "funsim", "precision", "recall", "sequence_coverage", "domain_recall")

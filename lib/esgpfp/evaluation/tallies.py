@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, values_at
-from esgpfp.ontology import Ontology
-from esgpfp.propagation import UNIT, to_units
+from esgpfp.core.arrays import Array, Matrix, divide, entry_rows, keep_entries, values_at
+from esgpfp.core.ontology import Ontology
+from esgpfp.core.propagation import UNIT, to_units
 
 ALL = "all"
 

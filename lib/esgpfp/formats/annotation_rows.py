@@ -13,15 +13,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.annotations import Annotations, Ledger, collect
-from esgpfp.arrays import Array, strings, to_numpy
+from esgpfp.core.annotations import Annotations, Ledger, collect
+from esgpfp.core.arrays import Array, strings, to_numpy
+from esgpfp.core.ontology import Ontology
 from esgpfp.formats.cells import Cells
 from esgpfp.formats.gaf import consortium_columns, go_codes, read_consortium
 from esgpfp.formats.table import table_kind
 from esgpfp.formats.term_table import NO_VALUE, Layout, find_layout, read_pairs
 from esgpfp.formats.text import TextFile
 from esgpfp.formats.uniprot import Entry, is_uniprot, read_uniprot
-from esgpfp.ontology import Ontology
 from esgpfp.settings import FilePath
 
 _WANTED = "annotations: a GAF file, or a table of proteins and GO terms"

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, run_starts
-from esgpfp.errors import InputError
+from esgpfp.core.arrays import Array, run_starts
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.text import TextFile
+from esgpfp.runtime.errors import InputError
 
 _STANDARD = {
     "query": 0,

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.arrays import Array, to_numpy
-from esgpfp.errors import examples
+from esgpfp.core.arrays import Array, to_numpy
 from esgpfp.formats.text import Lines
+from esgpfp.runtime.errors import examples
 
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 WHITESPACE = " "

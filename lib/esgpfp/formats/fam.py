@@ -5,22 +5,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Matrix, matrix
-from esgpfp.formats.table import Facts, Table, guarded, heading, joined, open_output, reference_facts
+from esgpfp.core.arrays import Matrix, matrix
+from esgpfp.core.reference import Reference
+from esgpfp.formats.table import Table, guarded, header_text, joined, open_output, reference_header, settings_header
 from esgpfp.formats.text import TextFile
-from esgpfp.reference import Reference
-from esgpfp.settings import FilePath
+from esgpfp.settings import FamSettings, FilePath
 
 COLUMNS = ("given", "term", "probability", "count", "given_name", "term_name")
 
 
-def write_associations(path: Path, associations: pd.DataFrame, reference: Reference, facts: Facts) -> None:
+def write_associations(path: Path, associations: pd.DataFrame, reference: Reference, settings: FamSettings) -> None:
     """Each given term's associations, the strongest first."""
     rows = associations.sort_values(["given", "probability", "term"], ascending=[True, False, True])
     given, term = rows["given"].to_numpy(), rows["term"].to_numpy()
     ids, names = reference.ontology.ids, guarded(reference.ontology.names)
     columns = [ids.take(given), ids.take(term), rows["probability"], rows["count"]]
-    with open_output(path, heading("fam", {**reference_facts(reference), **facts}, COLUMNS)) as file:
+    with open_output(
+        path, header_text("fam", {**reference_header(reference), **settings_header(settings)}, COLUMNS)
+    ) as file:
         file.write(joined([*columns, names.take(given), names.take(term)]))
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from esgpfp.errors import InputError, examples
 from esgpfp.formats.text import TextFile
-from esgpfp.limits import MAX_ID_LENGTH, MAX_SEQUENCE_LENGTH
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.runtime.limits import MAX_ID_LENGTH, MAX_SEQUENCE_LENGTH
 from esgpfp.settings import FilePath
 
 # Layout, alignment gaps, and the position numbers of a sequence pasted from GenPept.
 _NOT_RESIDUES = str.maketrans("", "", " \t\N{NO-BREAK SPACE}-.0123456789")
+_WANTED = "protein FASTA, whose records begin with '>'"
 _NUCLEOTIDES = b"ACGTUN"
 # Real proteins can be this long and still hold little but Ala, Cys, Gly and Thr, though hardly ever.
 _SHORTEST_NUCLEOTIDE = 50
@@ -20,25 +21,27 @@ _SHORTEST_NUCLEOTIDE = 50
 class Record(NamedTuple):
     id: str
     sequence: str
-    line: int = 0
+    line: int | None = None
 
 
 def read_fasta(file: TextFile) -> Iterator[Record]:
+    return checked_records(_raw_records(file), file.path)
+
+
+def checked_records(records: Iterable[Record], path: FilePath) -> Iterator[Record]:
     """Records with their ids unchanged and their sequences in capitals, without gaps or a final stop."""
-    first_lines: dict[str, int] = {}
+    first_lines: dict[str, int | None] = {}
     residues = nucleotides = 0
-    for record in _raw_records(file):
-        _check_id(file.path, record, first_lines)
-        sequence = clean_sequence(record, file.path)
+    for record in records:
+        _check_id(path, record, first_lines)
+        sequence = clean_sequence(record, path)
         like_dna = len(sequence) - len(sequence.encode().translate(None, _NUCLEOTIDES))
         if len(sequence) >= _SHORTEST_NUCLEOTIDE and like_dna == len(sequence) and len(set(sequence)) > 3:
-            raise _nucleotide_error(file.path, record)
+            raise _nucleotide_error(path, record)
         residues, nucleotides = residues + len(sequence), nucleotides + like_dna
         yield Record(record.id, sequence, record.line)
-    if not first_lines:
-        raise file.wrong_kind("protein FASTA, whose records begin with '>'")
     if residues >= 20 and nucleotides > 0.95 * residues:
-        raise _nucleotide_error(file.path, record)
+        raise _nucleotide_error(path, record)
 
 
 def _raw_records(file: TextFile) -> Iterator[Record]:
@@ -52,28 +55,28 @@ def _raw_records(file: TextFile) -> Iterator[Record]:
             name, start, size, parts = "".join(line[1:].split(maxsplit=1)[:1]), number, 0, []
         elif line and not line.startswith((";", "#")):
             if name is None:
-                raise file.wrong_kind("protein FASTA, whose records begin with '>'")
+                raise file.wrong_kind(_WANTED)
             parts.append(line)
             size += len(line)
             if size > 10 * MAX_SEQUENCE_LENGTH:  # refuse a chromosome without reading all of it
                 raise _length_error(file.path, Record(name, "".join(parts), start))
-    if name is not None:
-        yield Record(name, "".join(parts), start)
+    if name is None:
+        raise file.wrong_kind(_WANTED)
+    yield Record(name, "".join(parts), start)
 
 
-def _check_id(path: FilePath, record: Record, first_lines: dict[str, int]) -> None:
+def _check_id(path: FilePath, record: Record, first_lines: dict[str, int | None]) -> None:
     if not record.id:
         problem = "the record has no id; put a name after '>'"
     elif len(record.id) > MAX_ID_LENGTH:
         problem = f"the id is over {MAX_ID_LENGTH:,} characters long; shorten it"
     elif "\N{REPLACEMENT CHARACTER}" in record.id or not record.id.isprintable():
         problem = f"the id {examples([record.id])} is not printable UTF-8; save the file as UTF-8, or rename it"
-    elif (first := first_lines.setdefault(record.id, record.line)) != record.line:
-        problem = (
-            f"duplicate id {examples([record.id])}, first on line {first}; "
-            "make the ids unique (an id ends at the first space)"
-        )
+    elif record.id in first_lines:
+        first = f", first on line {first_lines[record.id]}" if record.line else ""
+        problem = f"duplicate id {examples([record.id])}{first}; make the ids unique (an id ends at the first space)"
     else:
+        first_lines[record.id] = record.line
         return
     raise InputError(problem, path, record.line)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.arrays import strings
+from esgpfp.core.arrays import strings
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.term_table import GO_ID
 from esgpfp.formats.text import TextFile

@@ -1,20 +1,34 @@
 """The hits file: level 1 for each query in input order, then the deeper levels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import IO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.arrays import Array, Matrix, matrix, positions, run_starts, strings, to_lists, to_numpy
-from esgpfp.errors import InputError, UsageError
+from esgpfp.core.arrays import Array, Matrix, matrix, positions, run_starts, strings, to_lists, to_numpy
+from esgpfp.core.hits import ALIGNMENT_COLUMNS, MIN_EVALUE, Graph, Hits, HitSource, Search, in_scoring_batches
+from esgpfp.core.reference import Reference
 from esgpfp.formats.cells import Cells
-from esgpfp.formats.table import Facts, Table, guarded, joined, option_facts
+from esgpfp.formats.fasta import read_fasta
+from esgpfp.formats.imported_hits import imported_hits
+from esgpfp.formats.table import (
+    Header,
+    Table,
+    columns_of,
+    guarded,
+    header_of,
+    header_text,
+    joined,
+    reference_header,
+    settings_header,
+    stated_settings,
+)
 from esgpfp.formats.text import Lines, TextFile
-from esgpfp.hits import ALIGNMENT_COLUMNS, MIN_EVALUE, Graph, Hits, Search
-from esgpfp.reference import Reference
-from esgpfp.settings import SearchSettings
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.settings import FilePath, SearchSettings
 
 NUMBERS = (*ALIGNMENT_COLUMNS, "query_length", "subject_length")
 REQUIRED = ("level", "query", "subject", *NUMBERS)
@@ -24,27 +38,50 @@ INDEXES = ("all", "experimental")
 _UNKNOWN_SUBJECT = "the reference has no protein {}; search against this reference again"
 
 
-def search_facts(search: Search) -> Facts:
-    engine = f"{search.engine} {search.engine_version}"
-    return {"engine": engine, **option_facts(search.settings), "stored-neighbors": search.stored_neighbors}
+def search_header(search: Search) -> Header:
+    how = {"queries": search.queries, "engine": f"{search.engine} {search.engine_version}"}
+    return {**how, **settings_header(search.settings), "stored-neighbors": search.stored_neighbors}
 
 
-def first_level_text(hits: Hits, reference: Reference) -> bytes:
-    lengths = np.array([len(sequence or "") for sequence in hits.sequences])
-    missed = np.setdiff1d(np.arange(len(hits)), hits.rows["query"])
-    rows = pd.concat([hits.rows, pd.DataFrame({"query": missed})]) if len(missed) else hits.rows
-    rows = rows.sort_values("query", kind="stable")
-    query = rows["query"].to_numpy()
-    first_rows = pa.array(query, mask=~run_starts(query))
-    about_query = [_names(hits.identical, reference), _names(hits.excluded, reference), strings(hits.sequences)]
-    names = guarded(hits.queries).take(query)
-    columns = _alignment_columns(1, names, rows.assign(query_length=lengths[query]), reference)
-    return joined([*columns, *(column.take(first_rows) for column in about_query)])
+def open_hits(opener: Callable[[], TextFile], reference: Reference, queries: FilePath | None) -> HitSource:
+    """Our own table, or another program's. `queries` has the sequences, for a table that lacks them."""
+    file = opener()
+    if not header_of(file) and columns_of(file)[:1] != ["level"]:
+        search, hits = imported_hits(file, reference, queries)
+        return HitSource(search, in_scoring_batches([hits]), lambda: None)
+    table = HitsTable(file, reference, queries)
+
+    def graph() -> Graph:
+        if not table.search.stored_neighbors:
+            return HitsTable(opener(), reference).graph()
+        if reference.neighbors is None:
+            raise InputError("needs a reference with stored neighbors; give the one that was searched", file.path)
+        return reference.neighbors
+
+    return HitSource(table.search, in_scoring_batches(table.first_level()), graph)
 
 
-def deeper_level_text(level: int, rows: pd.DataFrame, reference: Reference) -> bytes:
-    queries = guarded(reference.proteins.take(rows["query"].to_numpy()))
-    return joined([*_alignment_columns(level, queries, rows, reference), *[pa.repeat("", len(rows))] * 3])
+class HitsWriter:
+    def __init__(self, file: IO[bytes], reference: Reference, search: Search):
+        self.file, self.reference = file, reference
+        file.write(header_text("hits", {**reference_header(reference), **search_header(search)}, COLUMNS))
+
+    def first_level(self, hits: Hits) -> None:
+        reference, lengths = self.reference, np.array([len(sequence or "") for sequence in hits.sequences])
+        missed = np.setdiff1d(np.arange(len(hits)), hits.rows["query"])
+        rows = pd.concat([hits.rows, pd.DataFrame({"query": missed})]) if len(missed) else hits.rows
+        rows = rows.sort_values("query", kind="stable")
+        query = rows["query"].to_numpy()
+        first_rows = pa.array(query, mask=~run_starts(query))
+        about_query = [_names(hits.identical, reference), _names(hits.excluded, reference), strings(hits.sequences)]
+        names = guarded(hits.queries).take(query)
+        columns = _alignment_columns(1, names, rows.assign(query_length=lengths[query]), reference)
+        self.file.write(joined([*columns, *(column.take(first_rows) for column in about_query)]))
+
+    def deeper_level(self, level: int, rows: pd.DataFrame) -> None:
+        queries = guarded(self.reference.proteins.take(rows["query"].to_numpy()))
+        blanks = [pa.repeat("", len(rows))] * 3
+        self.file.write(joined([*_alignment_columns(level, queries, rows, self.reference), *blanks]))
 
 
 def _alignment_columns(level: int, queries: pa.Array, rows: pd.DataFrame, reference: Reference) -> list[object]:
@@ -63,37 +100,27 @@ def _names(entries: Matrix, reference: Reference) -> pa.Array:
 class HitsTable(Table):
     """A hits file, open for one pass: over level 1, or over the deeper levels."""
 
-    def __init__(self, file: TextFile, reference: Reference):
+    def __init__(self, file: TextFile, reference: Reference, queries: FilePath | None = None):
         super().__init__(file, "hits", REQUIRED)
         self.require_reference(reference)
-        self.reference = reference
-        self.search = self._search()
-
-    def _search(self) -> Search:
-        facts, default = self.facts, SearchSettings()
-        try:
-            settings = SearchSettings(
-                levels=int(facts.get("levels", default.levels)),
-                hits_per_level=int(facts.get("hits-per-level", default.hits_per_level)),
-                max_hits=int(facts.get("max-hits", default.max_hits)),
-                sensitivity=facts.get("sensitivity", default.sensitivity),
-                exclude_self=facts.get("exclude-self") == "yes",
-            )
-        except (ValueError, UsageError) as error:
-            raise InputError(f"the '#' lines are damaged ({error}); search again", self.path) from error
-        engine, _, version = facts.get("engine", "imported").partition(" ")
-        return Search(settings, engine, version, facts.get("stored-neighbors") == "yes")
+        self.reference, self.fasta = reference, None if "sequence" in self.columns else queries
+        self.sequences = {own.id: own.sequence for own in read_fasta(TextFile(self.fasta))} if self.fasta else {}
+        engine, _, version = self.header.get("engine", "imported").partition(" ")
+        self.search = Search(
+            *(stated_settings(SearchSettings, self.header, self.path), engine, version),
+            stored_neighbors=self.header.get("stored-neighbors") == "yes",
+            queries=self.header.get("queries"),
+            has_sequences="sequence" in self.columns or queries is not None,
+        )
 
     def graph(self) -> Graph:
-        owners, subjects, evalues = [], [], []
+        blocks = []
         for lines in self.lines():
             cells = self.split(lines.where(~lines.starting("1\t")))
             cells = cells.where(~self.equals(cells, "subject", ""))
-            owners.append(self._proteins(cells, "query"))
-            subjects.append(self._proteins(cells, "subject"))
-            evalues.append(self._evalues(cells))
-        owner, subject, evalue = (np.concatenate(parts) for parts in (owners, subjects, evalues))
-        return Graph.from_rows(owner, subject, evalue, len(self.reference))
+            ends = {name: self._proteins(cells, name) for name in ("query", "subject")}
+            blocks.append(pd.DataFrame({**ends, "evalue": self._evalues(cells)}))
+        return Graph.from_rows(pd.concat(blocks), len(self.reference))
 
     def first_level(self) -> Iterator[Hits]:
         """Batches of whole queries."""
@@ -139,8 +166,13 @@ class HitsTable(Table):
                 "extra": self.equals(cells, "index", INDEXES[1]),
             }
         )
-        known = sequences.to_pylist() if "sequence" in self.columns else [None] * len(queries)
-        return Hits(queries, known, rows, self._entries(heads, "identical"), self._entries(heads, "excluded"))
+        known = sequences.to_pylist() if "sequence" in self.columns else list(map(self.sequences.get, queries))
+        identical = self._entries(heads, "identical")
+        if self.fasta and None in known:
+            raise InputError(f"lacks the query {examples([queries[known.index(None)]])} of the hits", self.fasta)
+        if "identical" not in self.columns and not self.search.settings.exclude_self:
+            identical = self.reference.identical_entries(known)
+        return Hits(queries, known, rows, identical, self._entries(heads, "excluded"))
 
     def _evalues(self, cells: Cells) -> Array:
         evalues = self.numbers(cells, "evalue")

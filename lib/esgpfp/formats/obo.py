@@ -7,46 +7,43 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from esgpfp.errors import InputError, examples
+from esgpfp.core.ontology import ASPECT_NAMES, CYCLE, Ontology, Term
 from esgpfp.formats.text import TextFile
-from esgpfp.ontology import ASPECT_NAMES, Ontology, Term
+from esgpfp.runtime.errors import InputError, examples
 from esgpfp.settings import FilePath
 
 # Definitions, synonyms and cross-references are most of the file; goatools is spared them.
 _NEEDED = (
-    r"^(\[|(data-version|default-namespace|id|name|namespace|alt_id|is_a|is_obsolete|replaced_by|subset): "
-    r"|relationship: part_of )"
+    r"^(\[|(data-version|default-namespace|id|name|namespace|alt_id|is_obsolete|replaced_by|subset): "
+    r"|(is_a:|relationship: part_of) +GO:)"
 )
 
 
 def read_ontology(path: FilePath) -> Ontology:
-    records, release = _records(TextFile(path))
-    current = {r.id: r for r in records if not r.is_obsolete and r.namespace in ASPECT_NAMES}
+    graph = _load(TextFile(path))
+    records = {record.id: record for record in graph.values()}  # alternative ids are further keys
+    current = {r.id: r for r in records.values() if not r.is_obsolete and r.namespace in ASPECT_NAMES}
     if not current:
         raise InputError(f"has no term in {', '.join(ASPECT_NAMES)}; use GO's go-basic.obo", path)
-    defined = {record.id for record in records}
-    dangling = sorted({p for r in current.values() for p in r._parents if p.startswith("GO:")} - defined)
-    if dangling:
-        message = f"names parents that it does not define, such as {examples(dangling)}"
-        raise InputError(f"{message}; it may be cut short, so download it again", path)
     terms = [
         Term(
             record.id,
             " ".join(record.name.split()),
             ASPECT_NAMES.index(record.namespace),
-            [p for p in (*record._parents, *record.relationship.get("part_of", ())) if p in current],
+            [p.id for p in (*record.parents, *record.relationship.get("part_of", ())) if p.id in current],
             sorted(record.subset),
         )
         for record in current.values()
     ]
     try:
-        return Ontology.from_terms(terms, _aliases(records), release)
+        release = (graph.data_version or "unknown").removeprefix("releases/")
+        return Ontology.from_terms(terms, _aliases(records.values()), release)
     except InputError as error:
         raise InputError(str(error), path) from error
 
 
-def _records(file: TextFile) -> tuple[list[Any], str]:
-    from goatools.obo_parser import OBOReader
+def _load(file: TextFile) -> Any:
+    from goatools.obo_parser import GODag
 
     if not any(line.strip() == "[Term]" for line in file.head):
         raise file.wrong_kind("an ontology in OBO format, such as go-basic.obo")
@@ -58,13 +55,16 @@ def _records(file: TextFile) -> tuple[list[Any], str]:
                 needed = "\n".join(["", *text.filter(pc.match_substring_regex(text, _NEEDED)).to_pylist()])
                 # goatools keeps only the last replacement, so all are passed as `consider`, which is a set.
                 copy.write(needed.replace("\n[", "\n\n[").replace("\nreplaced_by: ", "\nconsider: "))
-        reader = OBOReader(str(plain), optional_attrs={"relationship", "consider", "subset"})
         try:
-            records = list(reader)
+            return GODag(str(plain), {"relationship", "consider", "subset"}, load_obsolete=True, prt=None)
+        except KeyError as error:
+            problem = f"names parents that it does not define, such as {examples(error.args)}"
+            raise InputError(f"{problem}; it may be cut short, so download it again", file.path) from error
+        except RecursionError as error:
+            raise InputError(CYCLE, file.path) from error
         except (AssertionError, ValueError, IndexError) as error:
-            message = "is not valid OBO: a term repeats its id or name, or a line is cut short"
-            raise InputError(f"{message}; download it again", file.path) from error
-    return records, (reader.data_version or "unknown").removeprefix("releases/")
+            problem = "is not valid OBO: a term repeats its id or name, or a line is cut short"
+            raise InputError(f"{problem}; download it again", file.path) from error
 
 
 def _aliases(records: Iterable[Any]) -> dict[str, str]:

@@ -7,11 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.arrays import strings
+from esgpfp.core.arrays import strings
+from esgpfp.core.ontology import ASPECTS
+from esgpfp.core.reference import Reference
+from esgpfp.core.vocabulary import SCORE_DECIMALS, SUPPORT_COLUMNS
 from esgpfp.formats.table import decimals, guarded, joined
-from esgpfp.ontology import ASPECTS
-from esgpfp.reference import Reference
-from esgpfp.vocabulary import SCORE_DECIMALS, SUPPORT_COLUMNS
 
 COLUMNS = ("protein", "term", "score", "aspect", "name", "support", "evalue", "confidence", "basis")
 

@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from esgpfp.arrays import Array, positions, strings
-from esgpfp.errors import InputError, examples
+from esgpfp.core.arrays import Array, positions, strings
+from esgpfp.core.vocabulary import BASES, CONFIDENCES
 from esgpfp.formats.annotation_rows import read_annotation_rows
 from esgpfp.formats.cells import Cells
 from esgpfp.formats.gaf import consortium_columns
 from esgpfp.formats.table import Table, table_kind
 from esgpfp.formats.term_table import find_layout, read_pairs
 from esgpfp.formats.text import TextFile
-from esgpfp.progress import log
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.runtime.progress import log
 from esgpfp.settings import FilePath
-from esgpfp.vocabulary import BASES, CONFIDENCES
 
 _CAFA_LINES = ("AUTHOR ", "AUTHOR\t", "MODEL ", "MODEL\t", "KEYWORDS ", "KEYWORDS\t", "ACCURACY ")
 _WANTED = "predictions: a table of protein, GO term and score"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from esgpfp.arrays import Array, strings
+from esgpfp.core.arrays import Array, strings
 from esgpfp.formats.table import decimals
 
 TARGET_ID = r"^(T|M|EFI)\d{5,20}$"

@@ -9,14 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.arrays import Array, run_starts, to_numpy
-from esgpfp.errors import InputError, examples
+from esgpfp.core.arrays import Array, run_starts, to_numpy
+from esgpfp.core.ontology import Ontology
 from esgpfp.formats.cells import NUMBER, WHITESPACE, Cells
+from esgpfp.formats.score_rows import members
 from esgpfp.formats.submission import KEYWORDS, TARGET_ID, rounded, split_keywords
 from esgpfp.formats.text import Lines, TextFile
-from esgpfp.limits import MAX_SUBMITTED_TERMS
-from esgpfp.ontology import Ontology
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.runtime.limits import MAX_SUBMITTED_TERMS
+from esgpfp.runtime.progress import count, log
+from esgpfp.settings import FilePath
 
+PROBLEMS_SHOWN = 50
 _FILE_NAME = re.compile(r"(?P<author>[^_]+)_(?P<model>[123])_[^_]+(_go)?\.txt")
 _HEADER_LINES = {
     "AUTHOR": (r"AUTHOR\s+\S+", "AUTHOR and one word"),
@@ -26,7 +30,25 @@ _HEADER_LINES = {
 }
 
 
-def is_cafa_text(file: TextFile) -> bool:
+def first_problems(submission: FilePath, format: str | None, ontology: Ontology | None) -> list[str]:
+    problems: list[str] = []
+    files = 0
+    for member, file in members(submission):
+        files += 1
+        kaggle = format == "kaggle" if format else not _is_cafa_text(file)
+        checker = Checker(file, kaggle, ontology)
+        for problem in checker.problems(member):
+            if len(problems) == PROBLEMS_SHOWN:
+                return [*problems, f"... stopped after {PROBLEMS_SHOWN} problems"]
+            problems.append(str(problem))
+        rules = "Kaggle's rules" if kaggle else "CAFA's rules"
+        log.info(
+            f"{file.path}: checked {count(checker.rows, 'row')} of {count(len(checker.terms_of), 'target')} by {rules}"
+        )
+    return problems if files else [f"{submission}: the zip archive is empty"]
+
+
+def _is_cafa_text(file: TextFile) -> bool:
     """Whether a submission is meant as rounds 1-4's, even if its header is broken."""
     return any(line.upper().split()[:1] in ([word] for word in (*_HEADER_LINES, "END")) for line in file.head)
 

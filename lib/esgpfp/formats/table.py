@@ -1,10 +1,10 @@
 """This package's own tables: `# key: value` lines, one header row, and tab-separated rows."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,14 +13,18 @@ import pyarrow.compute as pc
 from xopen import xopen
 
 from esgpfp import __version__
-from esgpfp.arrays import Array, strings, to_numpy
-from esgpfp.errors import InputError
+from esgpfp.core.arrays import Array, strings, to_numpy
+from esgpfp.core.reference import Reference
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.text import Lines, TextFile
-from esgpfp.reference import Reference
+from esgpfp.runtime.errors import InputError, UsageError
+from esgpfp.settings import FilePath, Settings, dashed
 
 FORMAT_VERSION = 1
-Facts = Mapping[str, object]
+Header = Mapping[str, object]
+Group = TypeVar("Group", bound=Settings)
+_WHOLE_COLUMNS = ("level", "length", "alignment_length", "query_start", "query_end", "query_length", "subject_length")
+_NUMBER_COLUMNS = (*_WHOLE_COLUMNS, "score", "raw_score", "p_value", "evalue", "bitscore", "identity")
 
 # A spreadsheet would run or unquote a cell that begins with one of these; an apostrophe prevents it.
 _UNSAFE_START = "=+-@\"'"
@@ -54,25 +58,47 @@ def joined(columns: Sequence[Any], delimiter: str = "\t") -> bytes:
     return pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "\n")[0].as_buffer().to_pybytes() + b"\n"
 
 
-def reference_facts(reference: Reference) -> Facts:
+def reference_header(reference: Reference) -> Header:
     return {"reference": reference.digest, "go-release": reference.manifest["go_release"]}
 
 
-def option_facts(settings: object) -> dict[str, object]:
-    """A settings object's fields, named as on the command line."""
-    return {name.replace("_", "-"): value for name, value in vars(settings).items()}
+def settings_header(settings: Settings) -> dict[str, object]:
+    return {dashed(name): getattr(settings, name) for name, _ in settings.options()}
 
 
-def heading(kind: str, facts: Facts, columns: Sequence[str]) -> bytes:
+def stated_settings(group: type[Group], header: Mapping[str, str], path: FilePath) -> Group:
+    """The reverse of `settings_header`. An option that the header lacks has its default."""
+    try:
+        return group(**{name: own.parse(text) for name, own in group.options() if (text := header.get(dashed(name)))})
+    except (ValueError, UsageError) as error:
+        raise InputError(f"the '#' lines are damaged ({error}); make the file again", path) from error
+
+
+def summed_digest(parts: Iterable[int]) -> str:
+    """A sum, so that the digests of a split job's parts add up to that of the whole."""
+    return f"{sum(parts) % 2**64:016x}"
+
+
+def header_values(header: Header) -> dict[str, str]:
+    def text(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
+
+    return {key: text(value) for key, value in header.items() if value is not None}
+
+
+def header_text(kind: str, header: Header, columns: Sequence[str]) -> bytes:
     lines = [f"# esgpfp {__version__}", f"# format: {kind} {FORMAT_VERSION}"]
-    lines += [f"# {key}: {_fact(value)}" for key, value in facts.items()]
+    lines += [f"# {key}: {value}" for key, value in header_values(header).items()]
     return "\n".join([*lines, "\t".join(columns), ""]).encode()
 
 
-def _fact(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
+def require_agreement(first: Mapping[str, str], second: Mapping[str, str], path: FilePath, other: FilePath) -> None:
+    """Two tables of one run agree on all that both state."""
+    if differing := [key for key, value in first.items() if key != "format" and second.get(key, value) != value]:
+        problem = f"does not belong with {other}: they differ in {', '.join(differing)}"
+        raise InputError(f"{problem}; give the files of one run", path)
 
 
 @contextmanager
@@ -90,8 +116,8 @@ def frame_text(frame: pd.DataFrame) -> bytes:
     return joined([guarded(column) if any(test(column.type) for test in is_text) else column for column in columns])
 
 
-def write_frame(path: Path, kind: str, facts: Facts, frame: pd.DataFrame) -> None:
-    with open_output(path, heading(kind, facts, list(frame))) as file:
+def write_frame(path: Path, kind: str, header: Header, frame: pd.DataFrame) -> None:
+    with open_output(path, header_text(kind, header, list(frame))) as file:
         file.write(frame_text(frame.round(8)))
 
 
@@ -100,22 +126,34 @@ class Table:
 
     def __init__(self, file: TextFile, kind: str, required: Sequence[str]):
         self.file, self.path = file, file.path
-        self.facts = facts_of(file)
+        self.header = header_of(file)
         self.header_line, self.columns = _header(file)
-        found_kind, _, version = self.facts.get("format", f"{kind} {FORMAT_VERSION}").partition(" ")
+        found_kind, _, version = self.header.get("format", f"{kind} {FORMAT_VERSION}").partition(" ")
         if found_kind != kind or not set(required) <= set(self.columns):
             raise file.wrong_kind(f"an esgpfp {kind} table, with the columns {' '.join(required)}")
         if not version.isdecimal() or int(version) > FORMAT_VERSION:
             raise InputError(f"has format version {version}, from a later esgpfp; upgrade esgpfp", self.path)
 
     def require_reference(self, reference: Reference) -> None:
-        digest = self.facts.get("reference", reference.digest)
+        digest = self.header.get("reference", reference.digest)
         if digest != reference.digest:
             raise InputError(
                 f"was made with another reference ({digest}, not {reference.digest}); "
                 "give that reference, or make the file again with this one",
                 self.path,
             )
+        for key in ("model", "taxonomy"):
+            if (stated := self.header.get(key)) and stated != reference.bundle.fingerprint(stated.split()[0]):
+                problem = f"was made with another {key} than this reference has, though its proteins are the same"
+                raise InputError(f"{problem}; give that reference, or score the hits again", self.path)
+
+    def frame(self) -> pd.DataFrame:
+        def column(cells: Cells, name: str) -> Any:
+            return self.numbers(cells, name, optional=True) if name in _NUMBER_COLUMNS else self.text(cells, name)
+
+        blocks = [pa.table({name: column(cells, name) for name in self.columns}) for cells in self]
+        rows = pa.concat_tables(blocks).to_pandas()
+        return rows.astype({name: "Int64" for name in _WHOLE_COLUMNS if name in rows})
 
     def lines(self) -> Iterator[Lines]:
         for lines in self.file:
@@ -143,7 +181,7 @@ class Table:
         return to_numpy(pc.equal(self.text(cells, name), value))
 
 
-def facts_of(file: TextFile) -> dict[str, str]:
+def header_of(file: TextFile) -> dict[str, str]:
     """The `# key: value` lines of one of our tables; nothing for another file."""
     if not file.first_line.startswith("# esgpfp "):
         return {}
@@ -153,7 +191,7 @@ def facts_of(file: TextFile) -> dict[str, str]:
 
 def table_kind(file: TextFile) -> str | None:
     """Such as "hits" or "predictions"; None for another program's file."""
-    return facts_of(file).get("format", "").partition(" ")[0] or None
+    return header_of(file).get("format", "").partition(" ")[0] or None
 
 
 def columns_of(file: TextFile) -> list[str]:

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import strings
-from esgpfp.errors import InputError
+from esgpfp.core.arrays import strings
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.text import TextFile
+from esgpfp.organisms.taxonomy import Taxonomy
+from esgpfp.runtime.errors import InputError
 from esgpfp.settings import FilePath
-from esgpfp.taxonomy import Taxonomy
 
 _KIND_RANKS = ("superkingdom", "domain", "acellular root", "kingdom")
 _NAME_CLASSES = ("scientific name", "genbank common name", "blast name")

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.arrays import Array, strings, to_numpy
+from esgpfp.core.arrays import Array, strings, to_numpy
 from esgpfp.formats.cells import NUMBER, WHITESPACE, Cells, content, split_line
-from esgpfp.formats.table import facts_of, unguarded
+from esgpfp.formats.table import header_of, unguarded
 from esgpfp.formats.text import TextFile
-from esgpfp.progress import count, log
+from esgpfp.runtime.progress import count, log
 
 GO_ID = re.compile(r"\bGO[:_] ?(\d+)", re.IGNORECASE)
 NO_VALUE = ("", "-", "NA", "N/A", "NONE", "NULL", "NAN")
@@ -113,7 +113,7 @@ class Pairs:
 
 def read_pairs(file: TextFile, layout: Layout, skip: str | None = None) -> Iterator[Pairs]:
     """`skip` is a pattern for lines that are not rows."""
-    ours = bool(facts_of(file))
+    ours = bool(header_of(file))
     comments = () if ours else ("#", "!")
     for lines in file:
         lines = content(lines.where(lines.numbers >= layout.first_row), *comments)

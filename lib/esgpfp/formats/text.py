@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xopen import xopen
 
-from esgpfp.arrays import Array, to_numpy
-from esgpfp.errors import InputError
-from esgpfp.limits import MAX_LINE_LENGTH
+from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.runtime.errors import InputError
+from esgpfp.runtime.limits import MAX_LINE_LENGTH
 from esgpfp.settings import FilePath
 
 BLOCK_CHARACTERS = MAX_LINE_LENGTH

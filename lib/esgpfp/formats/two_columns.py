@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from esgpfp.arrays import Array, positions, to_numpy
-from esgpfp.errors import InputError, examples
+from esgpfp.core.arrays import Array, positions, to_numpy
+from esgpfp.core.identifiers import accessions
+from esgpfp.core.ontology import Ontology
 from esgpfp.formats.cells import WHITESPACE, Cells, content
 from esgpfp.formats.table import joined, open_output
 from esgpfp.formats.term_table import GO_ID
 from esgpfp.formats.text import TextFile
-from esgpfp.identifiers import accessions
-from esgpfp.ontology import Ontology
-from esgpfp.progress import count, log
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.runtime.progress import count, log
 from esgpfp.settings import FilePath
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from esgpfp.errors import InputError
 from esgpfp.formats.fasta import Record, clean_sequence
 from esgpfp.formats.text import TextFile
+from esgpfp.runtime.errors import InputError
 
 # Comments, references and features are most of the file; Biopython is spared them.
 _NEEDED = r"^((ID|AC|OS|OC|OX|SQ|  )   |DR   GO;|//)"

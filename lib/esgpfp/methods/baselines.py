@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Matrix, divide, entry_rows, with_values
-from esgpfp.errors import UsageError
-from esgpfp.hits import SIGNIFICANT_EVALUE, Hits, first, whole_identity
-from esgpfp.methods.method import Ballot, Method, Scored, Setup, entries
-from esgpfp.ontology import Ontology
+from esgpfp.core.arrays import Matrix, divide, entries, entry_rows, with_values
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, first, whole_identity
+from esgpfp.core.ontology import Ontology
+from esgpfp.methods.method import Ballot, Method, Scored, Setup
+from esgpfp.runtime.errors import UsageError
 
 HITS = 100
 
@@ -19,6 +19,8 @@ def shares(weights: Matrix, terms: Matrix, ontology: Ontology) -> Matrix:
 
 
 class _Baseline(Method):
+    scores_ancestors = True
+
     def __init__(self, setup: Setup):
         super().__init__(setup)
         annotations = self.reference.annotations
@@ -30,7 +32,8 @@ class _Baseline(Method):
 class Naive(_Baseline):
     """Every query gets each term at its frequency among the proteins annotated in that aspect."""
 
-    options = frozenset({"experimental_only"})
+    citation = "their frequency in the reference"
+    options = ("experimental_only",)
 
     def __init__(self, setup: Setup):
         super().__init__(setup)
@@ -38,7 +41,7 @@ class Naive(_Baseline):
         under = self.reference.proteins_under(experimental=self.settings.experimental_only)
         self.frequency = divide(under, annotated[self.ontology.aspect])
 
-    def facts(self) -> dict[str, object]:
+    def header(self) -> dict[str, object]:
         return {"experimental-only": self.settings.experimental_only}
 
     def score(self, hits: Hits) -> Scored:
@@ -52,9 +55,10 @@ class Naive(_Baseline):
 class Vote(_Baseline):
     """The share of hit weight that carries a term or one of its descendants."""
 
-    options = frozenset({"use_hits", "max_evalue", "vote_weight", "experimental_only"})
+    citation = "a weighted vote of the hits"
+    options = ("use_hits", "max_evalue", "vote_weight", "experimental_only")
 
-    def facts(self) -> dict[str, object]:
+    def header(self) -> dict[str, object]:
         return {
             "use-hits": self.settings.use_hits or HITS,
             "max-evalue": self.settings.max_evalue or SIGNIFICANT_EVALUE,

@@ -4,15 +4,18 @@ One level is P = W1 A, and two are P = W1 (v A + (1 - v) W2 A); more nest in the
 that is P = U A, where U holds the share of the query's weight that comes to rest on each protein.
 """
 
+from functools import cache
+from threading import Lock
+
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, matrix, values_at, with_values
-from esgpfp.errors import UsageError
-from esgpfp.hits import MAX_EVALUE, Hits
-from esgpfp.methods.fam import fingerprint
-from esgpfp.methods.method import Ballot, Method, Scored, Setup, entries, significance
-from esgpfp.propagation import raise_parents
+from esgpfp.core.arrays import Array, Matrix, divide, entries, entry_rows, keep_entries, matrix, values_at, with_values
+from esgpfp.core.fam import fingerprint
+from esgpfp.core.hits import MAX_EVALUE, Hits, significance
+from esgpfp.core.propagation import raise_parents
+from esgpfp.methods.method import ESG_PAPER, Ballot, Method, Scored, Setup
+from esgpfp.runtime.errors import UsageError
 
 
 def hit_weights(rows: pd.DataFrame, max_evalue: float) -> Array:
@@ -22,9 +25,8 @@ def hit_weights(rows: pd.DataFrame, max_evalue: float) -> Array:
 
 
 class Esg(Method):
-    options = frozenset(
-        {"use_levels", "use_hits", "max_evalue", "stage_weight", "propagate", "fam", "no_fam", "fam_threshold"}
-    )
+    citation = f"ESG ({ESG_PAPER})"
+    options = ("use_levels", "use_hits", "max_evalue", "stage_weight", "propagate", "fam", "no_fam", "fam_threshold")
 
     def __init__(self, setup: Setup):
         super().__init__(setup)
@@ -32,6 +34,10 @@ class Esg(Method):
         self.levels = settings.use_levels or searched.levels
         self.hits = settings.use_hits or searched.hits_per_level
         self.max_evalue = settings.max_evalue or MAX_EVALUE
+        self.scores_ancestors, self._graph, self._lock = settings.propagate, cache(setup.graph), Lock()
+        if self.levels == 1 and not settings.use_levels:
+            deeper = "add --use-levels 2" if setup.search.stored_neighbors else "run `search` or `predict --method esg`"
+            self.notes.append(f"ESG uses one level, since these hits were searched with one; for two, {deeper}")
         if self.levels > setup.search.levels_available:
             raise UsageError(f"these hits have {searched.levels} of {self.levels} levels; search with more --levels")
         if self.levels > 1 and self.hits > searched.hits_per_level:
@@ -40,9 +46,9 @@ class Esg(Method):
             )
         self.fam = None if setup.fam is None else keep_entries(setup.fam, setup.fam.data > settings.fam_threshold)
         if self.fam is not None and not self.fam.nnz:
-            self.note = f"No association in this FAM is above {settings.fam_threshold:g}, so it changes no score"
+            self.notes.append(f"No association in this FAM is above {settings.fam_threshold:g}, so it changes no score")
 
-    def facts(self) -> dict[str, object]:
+    def header(self) -> dict[str, object]:
         fam = {} if self.fam is None else {"fam-threshold": self.settings.fam_threshold}
         return {
             "use-levels": self.levels,
@@ -69,9 +75,11 @@ class Esg(Method):
 
     def _next_level(self, flow: Matrix, excluded: Matrix) -> tuple[Matrix, Matrix]:
         """Eq. 4: the flow passed on to each protein's own hits, and that of proteins with none."""
-        assert self.setup.graph is not None
+        with self._lock:
+            graph = self._graph()
+        assert graph is not None
         proteins, columns = np.unique(flow.indices, return_inverse=True)
-        lists = self.setup.graph.best(proteins, self.hits, self.max_evalue)
+        lists = graph.best(proteins, self.hits, self.max_evalue)
         lists = with_values(lists, significance(lists.data, self.max_evalue))
 
         # A query's excluded entries leave every list, and what remains is renormalised.

@@ -1,24 +1,35 @@
 """What the methods share. Nearly all are a weighted vote: weights (query x protein) times terms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, entry_rows, matrix
-from esgpfp.hits import Graph, Hits, Search
-from esgpfp.methods.taxon_filter import TaxonFilter
-from esgpfp.reference import Reference
+from esgpfp.core.arrays import Array, Matrix, matrix
+from esgpfp.core.hits import Graph, Hits, Search
+from esgpfp.core.reference import Reference
+from esgpfp.organisms.taxon_filter import choose_filter
+from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import ScoreSettings
 
 if TYPE_CHECKING:
-    from esgpfp.methods.model import Model
+    from esgpfp.learning.training import Training
 
+ESG_PAPER = "Chitale et al. 2009, doi:10.1093/bioinformatics/btp309"
+PFP_PAPER = "Hawkins et al. 2006, Protein Science 15:1550"
 LOW, MEDIUM, HIGH = range(3)
 TermsOf = Callable[[Array], Matrix]
+
+
+class Unsuitable(UsageError):
+    """A method cannot score these hits with this reference and these settings."""
+
+    def __init__(self, cause: str, remedy: str):
+        super().__init__(f"{cause}; {remedy}, or choose another --method")
+        self.cause = cause
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +39,8 @@ class Setup:
     reference: Reference
     settings: ScoreSettings
     search: Search
-    graph: Graph | None = None
+    graph: Callable[[], Graph | None] = lambda: None  # to be called once there are hits
     fam: Matrix | None = None  # given x term, if the user named a file
-    model: "Model | None" = None
-    taxon_filter: TaxonFilter | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,16 +69,6 @@ class Ballot:
         return self.weights() @ self.terms
 
 
-def entries(scores: Matrix, name: str = "score") -> pd.DataFrame:
-    """A query x term matrix as rows."""
-    return pd.DataFrame({"query": entry_rows(scores), "term": scores.indices, name: scores.data})
-
-
-def significance(log_evalue: Array, max_evalue: float) -> Array:
-    """b - log E, where b is the logarithm of the largest E-value in use (ESG Eq. 1 and 10)."""
-    return np.maximum(np.log10(max_evalue) - log_evalue, 0)
-
-
 @dataclass(frozen=True, eq=False)
 class Scored:
     rows: pd.DataFrame  # query, term, score, and the method's own columns
@@ -78,21 +77,44 @@ class Scored:
 
 
 class Method(ABC):
-    options: ClassVar[frozenset[str]] = frozenset()  # the fields of ScoreSettings that only some methods read
+    """The constructor takes what the method needs from the setup, and raises `Unsuitable` if it is not there."""
+
+    citation: ClassVar[str]  # completes "GO terms were predicted by"
+    keywords: ClassVar[tuple[str, ...]] = ()  # CAFA's, beyond those for homology
+    options: ClassVar[tuple[str, ...]] = ()  # the fields of ScoreSettings that it reads, beyond the common ones
     columns: ClassVar[tuple[str, ...]] = ()  # its own output columns
+    model: ClassVar[str] = ""  # the folder of a reference that `train` fills
+    default_taxon: ClassVar[str] = "none"
+    additive: ClassVar[bool] = True  # whether the hits' parts in a score add up to it
+    scores_ancestors = False  # whether each term comes with all that are above it
+    levels = 1  # of the search, that it uses
     cutoffs: Array = np.array([[0.35, 0.7]] * 3)  # by aspect: the lowest medium and the lowest high score
-    note: str | None = None  # something that the user should be told
+    fam: Matrix | None = None  # the associations in use
 
     def __init__(self, setup: Setup):
         self.setup, self.reference, self.settings = setup, setup.reference, setup.settings
         self.ontology = setup.reference.ontology
+        self.taxon_filter = choose_filter(setup.reference, setup.settings.taxon or self.default_taxon)
+        self.notes: list[str] = []  # for the user
+
+    @classmethod
+    def train(cls, training: "Training") -> pd.DataFrame:
+        """Fill `training.model`, and give the predictions for its report card."""
+        raise NotImplementedError
 
     @abstractmethod
-    def facts(self) -> dict[str, object]:
-        """The settings in force, for the output's heading."""
+    def header(self) -> dict[str, object]:
+        """The settings in force."""
 
     @abstractmethod
     def score(self, hits: Hits) -> Scored: ...
+
+    def scored_rows(self, hits: Hits) -> pd.DataFrame:
+        return self.score(hits).rows
+
+    def evidence(self, hits: Hits, term: int) -> Iterable[tuple[float, str]]:
+        """What it weighed for one query besides the hits' parts, for `explain`."""
+        return ()
 
     def grade(self, rows: pd.DataFrame) -> Array:
         """LOW, MEDIUM or HIGH for each row. Rows come by query, with falling scores."""

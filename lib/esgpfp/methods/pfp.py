@@ -7,34 +7,36 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from esgpfp.arrays import Array, Matrix, divide, entry_rows, keep_entries, with_values
-from esgpfp.hits import Hits
-from esgpfp.methods.fam import fingerprint
-from esgpfp.methods.method import MEDIUM, Ballot, Method, Scored, Setup, entries, significance
+from esgpfp.core.arrays import Array, Matrix, divide, entries, entry_rows, matrix, with_values
+from esgpfp.core.fam import fingerprint, strong_associations
+from esgpfp.core.hits import PFP_EVALUE, Hits, significance
+from esgpfp.learning.evidence.frequency import prior_of
+from esgpfp.learning.pfp_accuracy import PfpAccuracy
+from esgpfp.learning.sample import FIT, TEST, TUNE
+from esgpfp.learning.store import Model
+from esgpfp.learning.training import Training
+from esgpfp.methods.method import MEDIUM, PFP_PAPER, Ballot, Method, Scored, Setup
+from esgpfp.settings import ScoreSettings
 
 HITS = 100
-MAX_EVALUE = 100.0
-# Weaker associations lower Fmax on held-out reference proteins: they add up to favor frequent terms.
-MIN_DEFAULT_ASSOCIATION = 0.7
 # The papers report the ten best terms of an aspect, or those with this expected accuracy.
 REPORTED_TERMS = 10
 REPORTED_ACCURACY = 0.8
 
 
-def default_fam(fam: Matrix) -> Matrix:
-    return keep_entries(fam, fam.data >= MIN_DEFAULT_ASSOCIATION)
-
-
 class Pfp(Method):
-    options = frozenset({"use_hits", "max_evalue", "fam", "no_fam", "parent_transfer"})
+    citation, model = f"PFP ({PFP_PAPER})", "model"
+    options = ("use_hits", "max_evalue", "fam", "no_fam", "parent_transfer")
     columns = ("raw_score", "p_value")
 
     def __init__(self, setup: Setup):
         super().__init__(setup)
         settings = setup.settings
         self.hits = settings.use_hits or HITS
-        self.max_evalue = settings.max_evalue or MAX_EVALUE
-        self.fam = None if settings.no_fam else default_fam(self.reference.fam) if setup.fam is None else setup.fam
+        self.max_evalue = settings.max_evalue or PFP_EVALUE
+        self.fam = (
+            None if settings.no_fam else strong_associations(self.reference.fam) if setup.fam is None else setup.fam
+        )
         # Annotation x term: where a hit's weight goes, without the FAM and with it.
         self.own_spread = (
             self._parent_transfer() if settings.parent_transfer else Matrix(sparse.eye_array(len(self.ontology)))
@@ -42,16 +44,37 @@ class Pfp(Method):
         self.spread = self.own_spread if self.fam is None else self.own_spread + self.fam @ self.own_spread
 
         self.accuracy = None
-        if setup.model is not None:
-            if difference := setup.model.difference(setup.search, settings) or self._difference():
-                self.note = f"PFP's scores are relative: its expected accuracy was not fitted for {difference}"
+        if model := Model.of(self.reference, self.model):
+            if difference := model.difference(setup.search, settings) or self._difference():
+                self.notes.append(f"PFP's scores are relative: its expected accuracy was not fitted for {difference}")
             else:
-                self.accuracy, self.cutoffs = setup.model.pfp, setup.model.cutoffs["pfp"]
+                self.accuracy = PfpAccuracy.of(model, self.ontology.aspect)
+                self.cutoffs = np.array(model.card["cutoffs"]["pfp"])
+
+    @classmethod
+    def train(cls, training: Training) -> pd.DataFrame:
+        """P-values from the largest part, the curves and cut-offs from the next, and predictions for the last."""
+        method = cls(Setup(training.reference, ScoreSettings(), training.search))
+        fit, tune, test = (training.rows(part, method.scored_rows) for part in (FIT, TUNE, TEST))
+        shape = len(training.sample.parts[FIT]), len(training.ontology)
+        raw = matrix(fit["query"], fit["term"], fit["raw_score"].to_numpy(), shape)
+        accuracy = PfpAccuracy.of_sample(raw, prior_of(training.model), training.ontology.aspect)
+
+        def inputs(rows: pd.DataFrame) -> tuple[Array, Array, Array]:
+            term, raw_score, relative = (rows[name].to_numpy() for name in ("term", "raw_score", "score"))
+            return term, accuracy.p_values(term, raw_score), relative
+
+        accuracy = accuracy.fitted(training.tune.outcomes(tune, accuracy.features(*inputs(tune))))
+        accuracy.store(training.model)
+        tune, test = (rows.assign(score=accuracy.expected(*inputs(rows))) for rows in (tune, test))
+        medium = np.minimum(training.tune.cutoffs(tune)[:, 0], REPORTED_ACCURACY)
+        training.model.card["cutoffs"]["pfp"] = [[own, REPORTED_ACCURACY] for own in medium.tolist()]
+        return test
 
     def _difference(self) -> str | None:
-        if fingerprint(self.fam) != fingerprint(default_fam(self.reference.fam)):
+        if fingerprint(self.fam) != fingerprint(strong_associations(self.reference.fam)):
             return "another FAM"
-        usual = (self.hits, self.max_evalue, self.settings.parent_transfer) == (HITS, MAX_EVALUE, False)
+        usual = (self.hits, self.max_evalue, self.settings.parent_transfer) == (HITS, PFP_EVALUE, False)
         return None if usual else "these options"
 
     def _parent_transfer(self) -> Matrix:
@@ -59,7 +82,7 @@ class Pfp(Method):
         under, ancestors = self.reference.proteins_under(), self.ontology.ancestors
         return with_values(ancestors, divide(under[entry_rows(ancestors)], under[ancestors.indices]))
 
-    def facts(self) -> dict[str, object]:
+    def header(self) -> dict[str, object]:
         return {
             "use-hits": self.hits,
             "max-evalue": self.max_evalue,

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, entry_rows, keep_entries, pattern, values_at
-from esgpfp.hits import SIGNIFICANT_EVALUE, Hits
+from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, pattern, values_at
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits
+from esgpfp.core.ontology import Ontology
+from esgpfp.core.vocabulary import BASES, CONFIDENCES, CONFIDENT, SCORE_DECIMALS, SUPPORT_COLUMNS
 from esgpfp.methods.method import HIGH, LOW, Ballot, Method, Scored
-from esgpfp.vocabulary import BASES, CONFIDENCES, SCORE_DECIMALS, SUPPORT_COLUMNS
 
 
 def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
@@ -14,9 +15,9 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
 
     Besides the method's columns they have SUPPORT_COLUMNS (proteins, or -1), `evalue`, `confidence` and `basis`.
     """
-    settings, ontology, taxon_filter = method.settings, method.ontology, method.setup.taxon_filter
+    settings, ontology, taxon_filter = method.settings, method.ontology, method.taxon_filter
     if settings.ignore_better_than:
-        hits = hits.where(hits.rows["evalue"] >= settings.ignore_better_than)
+        hits = hits.without(hits.rows["evalue"].to_numpy() < settings.ignore_better_than)
     scored = method.score(hits)
     rows = scored.rows.assign(score=np.minimum(scored.rows["score"].round(SCORE_DECIMALS), 1))
     rows = rows[(rows["score"] > 0) & (rows["score"] >= settings.min_score)]
@@ -27,9 +28,6 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
     if taxon_filter is not None:
         suppressed, doubtful = taxon_filter.judge(hits, query, term)
         rows = rows.assign(doubtful=doubtful)[known | ~suppressed]
-    if settings.top_k:
-        rank = rows.groupby(["query", ontology.aspect[rows["term"]]]).cumcount()
-        rows = rows[rank < settings.top_k]
 
     voters = _first_carriers(rows, scored.ballot, scored.ballot.terms)
     associated = np.zeros(len(rows), bool)
@@ -42,16 +40,41 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
 
     known, significant = rows["known"].to_numpy(), evalue <= SIGNIFICANT_EVALUE
     grade = np.where(known, HIGH, np.where(rows["doubtful"], LOW, method.grade(rows)))
-    grade[ontology.depth[rows["term"]] == 0] = LOW  # a root says nothing
+    # A root says nothing, and an E-value vouches only for a hit's own terms.
+    grade[(ontology.depth[rows["term"]] == 0) | associated] = LOW
     confidence = np.where(known | significant, grade, CONFIDENCES.index("weak"))
     basis = np.select([known, significant & ~associated, significant, voters[0] >= 0], range(4), 4)
     rows = rows.drop(columns=["known", "doubtful"]).assign(
         **dict(zip(SUPPORT_COLUMNS, support, strict=True)),
-        evalue=evalue,
+        evalue=np.where(associated, np.nan, evalue),
         confidence=pd.Categorical.from_codes(confidence, CONFIDENCES),
         basis=pd.Categorical.from_codes(basis, BASES),
     )
-    return rows, scored
+    return _top_terms(rows, len(hits), method) if settings.top_k else rows, scored
+
+
+def _top_terms(rows: pd.DataFrame, queries: int, method: Method) -> pd.DataFrame:
+    """The best of each aspect. Where ancestors are scored too, the most general would always win by score.
+
+    There the most specific confident terms come first, and terms rank by score x information content.
+    """
+    ontology, query, term = method.ontology, rows["query"].to_numpy(), rows["term"].to_numpy()
+    order = np.arange(len(rows))
+    if method.scores_ancestors:
+        under = method.reference.proteins_under()
+        in_aspect = np.array([under[ontology.aspect == aspect].max(initial=0) for aspect in range(3)])
+        information = np.log((in_aspect[ontology.aspect[term]] + 1) / (under[term] + 1))
+        leading = is_specific_confident(rows, queries, ontology)
+        order = np.lexsort([-ontology.depth[term], -rows["score"].to_numpy() * information, ~leading, query])
+    rank = pd.Series(order).groupby([query[order], ontology.aspect[term[order]]]).cumcount()
+    return rows.iloc[np.sort(order[rank < method.settings.top_k])]
+
+
+def is_specific_confident(rows: pd.DataFrame, queries: int, ontology: Ontology) -> Array:
+    """Whether each row is confident, and its term has no confident descendant."""
+    query, term, confident = rows["query"].to_numpy(), rows["term"].to_numpy(), rows["confidence"].isin(CONFIDENT)
+    terms = matrix(query[confident], term[confident], True, (queries, len(ontology)))
+    return values_at(ontology.most_specific(terms), query, term)
 
 
 def _in_order(rows: pd.DataFrame, depth: Array) -> pd.DataFrame:

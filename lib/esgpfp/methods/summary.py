@@ -3,22 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import matrix, to_numpy, values_at
-from esgpfp.hits import SIGNIFICANT_EVALUE, Hits, first, searchable
-from esgpfp.ontology import ASPECT_NAMES, Ontology
-from esgpfp.reference import Reference
-from esgpfp.vocabulary import CONFIDENT
+from esgpfp.core.arrays import to_numpy
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, first, searchable
+from esgpfp.core.ontology import ASPECT_NAMES
+from esgpfp.core.reference import Reference
+from esgpfp.core.vocabulary import ANNOTATED
+from esgpfp.methods.predictions import is_specific_confident
 
-ANNOTATED = "annotated"
 COLUMNS = ("protein", "status", "confidence", *ASPECT_NAMES, "terms", "length", "best_hit", "evalue", "identity")
-
-
-def specific_confident(predictions: pd.DataFrame, queries: int, ontology: Ontology) -> pd.DataFrame:
-    """The confident rows whose term has no confident descendant."""
-    rows = predictions[predictions["confidence"].isin(CONFIDENT)]
-    query, term = rows["query"].to_numpy(), rows["term"].to_numpy()
-    specific = ontology.most_specific(matrix(query, term, True, (queries, len(ontology))))
-    return rows[values_at(specific, query, term)]
 
 
 def statuses(hits: Hits, annotated: pd.Series) -> list[str]:
@@ -36,7 +28,7 @@ def statuses(hits: Hits, annotated: pd.Series) -> list[str]:
 
 def summarize(hits: Hits, predictions: pd.DataFrame, reference: Reference) -> pd.DataFrame:
     ontology = reference.ontology
-    rows = specific_confident(predictions, len(hits), ontology)
+    rows = predictions[is_specific_confident(predictions, len(hits), ontology)]
     term = rows["term"].to_numpy()
     names: list[list[list[str]]] = [[[] for _ in hits.queries] for _ in ASPECT_NAMES]
     ids: list[list[str]] = [[] for _ in hits.queries]

@@ -2,20 +2,22 @@
 
 import numpy as np
 
-from esgpfp.hits import Hits, first
-from esgpfp.methods.method import Ballot, Method, Scored, entries
+from esgpfp.core.arrays import entries
+from esgpfp.core.hits import Hits, first
+from esgpfp.methods.method import ESG_PAPER, Ballot, Method, Scored
 
 MAX_EVALUE = 0.01
 
 
 class TopHit(Method):
-    options = frozenset({"max_evalue"})
+    citation = f"the terms of the best hit (Top PSI-BLAST; {ESG_PAPER})"
+    options = ("max_evalue",)
 
     @property
     def max_evalue(self) -> float:
         return self.settings.max_evalue or MAX_EVALUE
 
-    def facts(self) -> dict[str, object]:
+    def header(self) -> dict[str, object]:
         return {"max-evalue": self.max_evalue}
 
     def score(self, hits: Hits) -> Scored:

@@ -1,1 +1,1 @@
-"""Figures and the PDF report."""
+"""What people read: explanations, descriptions, figures and the PDF report."""

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from esgpfp.ontology import ASPECTS
+from esgpfp.core.ontology import ASPECTS
 from esgpfp.report.style import ASPECT_TITLES, house_style, save, series_style
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from esgpfp.arrays import Array
-from esgpfp.hits import SIGNIFICANT_EVALUE
-from esgpfp.methods.explanation import Case
-from esgpfp.ontology import Ontology
-from esgpfp.progress import count
-from esgpfp.reference import Reference
+from esgpfp.core.arrays import Array
+from esgpfp.core.hits import SIGNIFICANT_EVALUE
+from esgpfp.core.ontology import Ontology
+from esgpfp.core.reference import Reference
+from esgpfp.methods.case import Case
 from esgpfp.report.page import TEXT_WIDTH, Page, fit, label_rows, text_width
+from esgpfp.runtime.progress import count
 
 HITS_SHOWN = 18
 LABEL_WIDTH = 2.5

@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.cm import ScalarMappable
 
-from esgpfp.arrays import Array, matrix
-from esgpfp.hits import SIGNIFICANT_EVALUE, Graph
-from esgpfp.methods.explanation import Case
-from esgpfp.ontology import ASPECTS, Ontology
-from esgpfp.progress import count
-from esgpfp.reference import Reference
+from esgpfp.core.arrays import Array, matrix
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, Graph
+from esgpfp.core.ontology import ASPECTS, Ontology
+from esgpfp.core.reference import Reference
+from esgpfp.core.vocabulary import CONFIDENT
+from esgpfp.methods.case import Case
 from esgpfp.report import term_graph
 from esgpfp.report.evidence import draw_along_sequence, draw_shares
 from esgpfp.report.page import Page
 from esgpfp.report.second_level import draw_second_level
 from esgpfp.report.style import ASPECT_TITLES, GREY
-from esgpfp.vocabulary import CONFIDENT
+from esgpfp.runtime.progress import count
 
 TERMS_AN_ASPECT = 4
 

@@ -8,25 +8,16 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from esgpfp import __version__
-from esgpfp.arrays import Array, Matrix, column_counts
-from esgpfp.methods.summary import ANNOTATED
-from esgpfp.ontology import ASPECTS, Ontology
-from esgpfp.progress import count
-from esgpfp.reference import Reference
+from esgpfp.core.arrays import Array, Matrix, column_counts
+from esgpfp.core.ontology import ASPECTS, Ontology
+from esgpfp.core.reference import Reference
+from esgpfp.core.vocabulary import ANNOTATED
 from esgpfp.report.page import Page, label_rows
 from esgpfp.report.style import ASPECT_TITLES, GREY
+from esgpfp.runtime.progress import count
 
 SLIM_TERMS_SHOWN = 10
 _GRADES = {"High confidence": "#08519c", "Medium confidence": "#6baed6", "No confident term": "#d9d9d9"}
-_METHODS = {
-    "esg": "ESG (Chitale et al. 2009, doi:10.1093/bioinformatics/btp309)",
-    "pfp": "PFP (Hawkins et al. 2006, Protein Science 15:1550)",
-    "top": "the terms of the best hit (Top PSI-BLAST; Chitale et al. 2009, doi:10.1093/bioinformatics/btp309)",
-    "blend": "the blend, boosted trees over ESG (Chitale et al. 2009, doi:10.1093/bioinformatics/btp309), PFP "
-    "(Hawkins et al. 2006, Protein Science 15:1550) and other evidence, trained on the reference",
-    "vote": "a weighted vote of the hits",
-    "naive": "their frequency in the reference",
-}
 _ENGINES = {"mmseqs": "MMseqs2", "psiblast": "PSI-BLAST", "hmmer": "pyhmmer", "imported": "another program"}
 _REASONS = {
     "no hit": "The search found nothing like them in the reference.",
@@ -44,7 +35,9 @@ class Proteome:
     slim_name: str
 
 
-def proteome_pages(proteome: Proteome, reference: Reference, facts: Mapping[str, str]) -> Iterator[Page]:
+def proteome_pages(
+    proteome: Proteome, reference: Reference, header: Mapping[str, str], citation: str
+) -> Iterator[Page]:
     total, annotated = len(proteome.statuses), int((proteome.statuses == ANNOTATED).sum())
     page = Page(
         "Predicted GO terms",
@@ -53,7 +46,7 @@ def proteome_pages(proteome: Proteome, reference: Reference, facts: Mapping[str,
     _coverage(page, proteome, reference.ontology)
     _without_terms(page, proteome.statuses)
     page.heading("Methods")
-    page.write(methods_paragraph(reference, facts))
+    page.write(methods_paragraph(reference, header, citation))
     yield page
     if annotated:
         yield _main_functions(proteome, reference.ontology)
@@ -119,13 +112,13 @@ def _main_functions(proteome: Proteome, ontology: Ontology) -> Page:
     return page
 
 
-def methods_paragraph(reference: Reference, facts: Mapping[str, str]) -> str:
-    engine, _, version = facts.get("engine", "imported").partition(" ")
+def methods_paragraph(reference: Reference, header: Mapping[str, str], citation: str) -> str:
+    engine, _, version = header.get("engine", "imported").partition(" ")
     program, counts = f"{_ENGINES.get(engine, engine)} {version}".strip(), reference.manifest["counts"]
-    told = ("format", "reference", "go-release", "engine", "method")
-    settings = ", ".join(f"{key} {value}" for key, value in facts.items() if key not in told)
+    told = ("format", "reference", "go-release", "engine", "method", "queries", "taxonomy")
+    settings = ", ".join(f"{key} {value}" for key, value in header.items() if key not in told)
     return (
-        f"GO terms were predicted with esgpfp {__version__} by {_METHODS[facts['method']]}. "
+        f"GO terms were predicted with esgpfp {__version__} by {citation}. "
         f"Proteins were searched with {program} against a reference of {counts['proteins']:,} proteins with "
         f"{counts['annotations']:,} annotations ({counts['experimental_annotations']:,} experimental; evidence filter "
         f"{reference.manifest['evidence']}; digest {reference.digest}), using Gene Ontology release "

@@ -3,13 +3,13 @@
 import numpy as np
 from matplotlib.colors import ListedColormap
 
-from esgpfp.arrays import pattern
-from esgpfp.hits import MAX_EVALUE, Graph
-from esgpfp.methods.explanation import Case
-from esgpfp.reference import Reference
+from esgpfp.core.arrays import pattern
+from esgpfp.core.hits import MAX_EVALUE, Graph
+from esgpfp.core.reference import Reference
+from esgpfp.core.vocabulary import CONFIDENT
+from esgpfp.methods.case import Case
 from esgpfp.report.page import TEXT_WIDTH, Page, fit
 from esgpfp.report.style import GREY
-from esgpfp.vocabulary import CONFIDENT
 
 
 def draw_second_level(page: Page, case: Case, reference: Reference, graph: Graph, hits_per_level: int) -> Page:

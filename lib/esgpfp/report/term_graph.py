@@ -10,11 +10,11 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 
-from esgpfp.arrays import Array, row_columns
-from esgpfp.ontology import Ontology
+from esgpfp.core.arrays import Array, row_columns
+from esgpfp.core.ontology import Ontology
+from esgpfp.core.vocabulary import CONFIDENT
 from esgpfp.report.page import TEXT_WIDTH, shrink
 from esgpfp.report.style import GREY
-from esgpfp.vocabulary import CONFIDENT
 
 COLUMNS, ROWS = 4, 5
 BOX_WIDTH, BOX_HEIGHT, ROW_HEIGHT, LANE_HEIGHT = 1.55, 0.43, 0.49, 0.05

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from esgpfp.arrays import Array, rank_in_run, slices
-from esgpfp.errors import UsageError
-from esgpfp.reference import Reference
+from esgpfp.core.arrays import Array, rank_in_run, slices
+from esgpfp.core.reference import Reference
+from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import Resources
 
 # The sensitivity of searches from one reference protein to the others. Only their scores are used, so an

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from esgpfp.hits import ALIGNMENT_COLUMNS, MAX_EVALUE
-from esgpfp.reference import Reference
+from esgpfp.core.hits import ALIGNMENT_COLUMNS, MAX_EVALUE
+from esgpfp.core.reference import Reference
 from esgpfp.search.engine import NEIGHBORS, Engine, Request, best_alignments, each_sequence
 
 # The P-value that a target must reach in the last filter before alignment; HMMER's own is 1e-5.

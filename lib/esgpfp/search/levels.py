@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array, Matrix, entry_rows, rank_in_run, slices, values_at
-from esgpfp.errors import InputError
-from esgpfp.hits import ALIGNMENT_COLUMNS, Hits, first, ranked, searchable
-from esgpfp.progress import progress
-from esgpfp.reference import Reference
-from esgpfp.search import ENGINES
-from esgpfp.search.engine import NEIGHBORS, Request
+from esgpfp.core.arrays import Array, Matrix, entry_rows, rank_in_run, slices, values_at
+from esgpfp.core.hits import ALIGNMENT_COLUMNS, Hits, first, ranked, searchable
+from esgpfp.core.reference import Reference
+from esgpfp.registry import ENGINES, load
+from esgpfp.runtime.errors import InputError
+from esgpfp.runtime.progress import progress
+from esgpfp.search.engine import NEIGHBORS, Engine, Request
 from esgpfp.search.repeats import Repeats
 from esgpfp.settings import Resources, SearchSettings
 
@@ -29,7 +29,7 @@ class Searcher:
         self.reference = reference
         built_with = reference.manifest["engine"]
         self.name: str = built_with["name"]
-        self.engine = ENGINES[self.name](resources)
+        self.engine: Engine = load(ENGINES, self.name)(resources)
         self.version = self.engine.version()
         if self.version != built_with["version"] and reference.bundle.names("index"):
             raise InputError(
@@ -41,7 +41,7 @@ class Searcher:
         self.engine.require_memory(reference)
 
     def first_level(
-        self, batches: Iterable[tuple[list[str], list[str]]], settings: SearchSettings, repeats: Repeats
+        self, batches: Iterable[dict[str, str]], settings: SearchSettings, repeats: Repeats
     ) -> Iterator[Hits]:
         """Hits for each batch of ids and sequences."""
         reference = self.reference
@@ -49,7 +49,7 @@ class Searcher:
         favored = reference.entries @ tested if tested.any() else None
         entries = np.diff(reference.entries.indptr)
         request = Request(settings.first_level_hits, settings.sensitivity, favored, EXPERIMENTAL_HITS + 1, entries)
-        for ids, sequences in batches:
+        for ids, sequences in ((list(batch), list(batch.values())) for batch in batches):
             identical = reference.identical_entries(sequences)
             excluded = Matrix(identical.shape, dtype=bool)
             if settings.exclude_self:
@@ -60,9 +60,11 @@ class Searcher:
             lengths = np.array([len(sequence) for sequence in sequences])
             yield Hits(ids, list(sequences), rows.assign(query_length=lengths[rows["query"]]), identical, excluded)
 
-    def search(self, ids: list[str], sequences: list[str], settings: SearchSettings, batch_size: int) -> Iterator[Hits]:
-        """`first_level` for queries that are already in memory."""
-        batches = ((ids[part], sequences[part]) for part in slices(len(ids), batch_size))
+    def search_entries(self, proteins: Array, settings: SearchSettings, batch_size: int) -> Iterator[Hits]:
+        """`first_level` for some of the reference's own proteins."""
+        ids = self.reference.proteins.take(proteins).to_pylist()
+        sequences = self.reference.sequences.take(self.reference.sequence_of[proteins]).to_pylist()
+        batches = (dict(zip(ids[part], sequences[part], strict=True)) for part in slices(len(ids), batch_size))
         return self.first_level(batches, settings, Repeats(sequences))
 
     def own_hits(self, sequences: Array, number: int) -> pd.DataFrame:

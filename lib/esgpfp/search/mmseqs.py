@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from esgpfp.errors import EngineError
+from esgpfp.core.hits import ALIGNMENT_COLUMNS, MAX_EVALUE
+from esgpfp.core.reference import Reference
 from esgpfp.formats.fasta import write_fasta
-from esgpfp.hits import ALIGNMENT_COLUMNS, MAX_EVALUE
-from esgpfp.reference import Reference
+from esgpfp.runtime.errors import EngineError
+from esgpfp.runtime.process import find_program, run, scratch_folder
 from esgpfp.search.engine import NEIGHBORS, Engine, Request, each_sequence
-from esgpfp.search.process import find_program, run, scratch_folder
 
 SENSITIVITY = {NEIGHBORS: 1, "fast": 3, "default": 5, "sensitive": 7.5}
 # How far down the prefilter's list favored sequences are looked for.

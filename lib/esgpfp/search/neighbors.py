@@ -10,13 +10,15 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from esgpfp.arrays import Array, Matrix, from_lists, slices, to_numpy
-from esgpfp.bundle import read_arrow, write_arrow
-from esgpfp.errors import InputError
-from esgpfp.hits import hit_lists
-from esgpfp.outputs import new_file
-from esgpfp.progress import count, log, progress
-from esgpfp.reference import Reference, neighbor_columns
+from esgpfp.core.arrays import Array, Matrix, from_lists, slices, to_numpy
+from esgpfp.core.bundle import read_arrow, write_arrow
+from esgpfp.core.hits import hit_lists
+from esgpfp.core.reference import Reference, neighbor_columns
+from esgpfp.formats.fasta import read_fasta
+from esgpfp.formats.text import TextFile
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.runtime.outputs import new_file
+from esgpfp.runtime.progress import count, log, progress
 from esgpfp.search.levels import STORED_NEIGHBORS, Searcher
 from esgpfp.settings import FilePath
 
@@ -84,6 +86,16 @@ def checkpoints_for(output: FilePath) -> Iterator[Path]:
         folder.rmdir()
 
 
+def sequences_in(part: FilePath, reference: Reference) -> Array:
+    records = list(read_fasta(TextFile(part)))
+    sequences = reference.find_sequences([record.sequence for record in records])
+    if (sequences < 0).any():
+        stranger = records[int(np.argmin(sequences))]
+        message = f"{examples([stranger.id])} is not in the reference; use the parts from `esgpfp split -r`"
+        raise InputError(message, part, stranger.line)
+    return np.unique(sequences)
+
+
 def compute_shard(searcher: Searcher, sequences: Array, checkpoints: Path) -> Shard:
     reference = searcher.reference
     blocks = {}
@@ -97,8 +109,7 @@ def compute_shard(searcher: Searcher, sequences: Array, checkpoints: Path) -> Sh
     with progress("Finding neighbors", total) as advance:
         for path, block in remaining.items():
             rows = searcher.own_hits(block, STORED_NEIGHBORS)
-            owner, subject, evalue = (rows[name].to_numpy() for name in ("query", "subject", "evalue"))
             with new_file(path, []) as staged:
-                Shard(block, hit_lists(owner, subject, evalue, (len(block), len(reference)))).write(staged, reference)
+                Shard(block, hit_lists(rows, (len(block), len(reference)))).write(staged, reference)
             advance(len(block))
     return Shard.joined(Shard.read(path, reference) for path in blocks)

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from esgpfp.core.hits import MAX_EVALUE
+from esgpfp.core.reference import Reference
 from esgpfp.formats.blast_table import read_blast_table
 from esgpfp.formats.fasta import write_fasta
 from esgpfp.formats.text import TextFile
-from esgpfp.hits import MAX_EVALUE
-from esgpfp.reference import Reference
+from esgpfp.runtime.process import find_program, run, scratch_folder
 from esgpfp.search.engine import Engine, Request, best_alignments, each_sequence
-from esgpfp.search.process import find_program, run, scratch_folder
 
 ROUNDS = 3
 INCLUSION_EVALUE = 0.005

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from esgpfp.arrays import Array
+from esgpfp.core.arrays import Array
 
 # About 150 MB. Sequences that do not fit are searched again, so memory does not grow with the file.
 MAX_HELD_ROWS = 2_000_000

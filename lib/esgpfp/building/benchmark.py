@@ -1,0 +1,148 @@
+"""A benchmark's targets, their truth, and the rest of the data for a reference that has not seen it."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.building.content import SequenceFile, Sources
+from esgpfp.building.stages import build_from_files
+from esgpfp.core.annotations import Ledger, has_evidence, usable_rows
+from esgpfp.core.arrays import Array, Matrix, entry_rows, matrix, positions, to_numpy
+from esgpfp.core.ontology import ASPECTS
+from esgpfp.core.reference import Reference
+from esgpfp.evaluation.splits import TimeSplit, hold_out
+from esgpfp.formats.annotation_rows import read_annotation_rows
+from esgpfp.formats.fasta import write_fasta
+from esgpfp.formats.obo import read_ontology
+from esgpfp.formats.table import write_frame
+from esgpfp.formats.taxdump import read_taxonomy
+from esgpfp.formats.text import TextFile
+from esgpfp.organisms.taxonomy import Taxonomy, ncbi_id
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.runtime.progress import count, log
+from esgpfp.search.engine import each_sequence
+from esgpfp.search.levels import Searcher
+from esgpfp.settings import BenchmarkSettings, BuildSettings, FilePath, Resources, SearchSettings
+
+TRUTH_FILES = {"no": "truth.tsv", "limited": "truth_limited.tsv", "partial": "truth_partial.tsv"}
+FILES = (
+    *("targets.fasta", "species.tsv", "knowledge.tsv", "known.tsv", *TRUTH_FILES.values()),
+    *("reference_sequences.fasta", "reference_annotations.tsv"),
+)
+
+
+class Benchmark:
+    """The proteins and terms by number, and the files that name them."""
+
+    def __init__(self, sources: Sources, folder: Path, settings: BenchmarkSettings):
+        self.sources, self.folder, self.settings = sources, folder, settings
+        self.proteins, self.ontology = SequenceFile(sources.sequences), read_ontology(sources.ontology)
+        self.size, self.path = len(self.proteins.ids), sources.annotations or sources.sequences
+        self.rows = self.usable(self.proteins.annotation_rows(sources.annotations), self.path)
+        self.species = [ncbi_id(taxon) or self.taxonomy.id_of(taxon) for taxon in settings.species]
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        given = self.sources.taxonomy
+        return read_taxonomy(given) if given else Taxonomy.from_lineages(self.proteins.lineages)
+
+    def hold_out(self, scratch: Path, resources: Resources) -> None:
+        """The targets leave the reference, and so do the entries that share their sequence."""
+        rows, settings = self.rows, self.settings
+        truth, taxa = self.terms(rows, settings.evidence or "all"), self.taxa(rows)
+        sequence_of = to_numpy(self.proteins.sequences.dictionary_encode().indices)
+
+        @cache
+        def searcher() -> Searcher:
+            folder, options = scratch / "all", BuildSettings(engine=settings.engine, train=False)
+            build_from_files(self.sources._replace(taxonomy=None), folder, options, resources)
+            return Searcher(Reference(folder), resources)
+
+        def hits_of(proteins: Array) -> pd.DataFrame:
+            entries = positions(self.proteins.ids.take(proteins), searcher().reference.proteins)
+            hits = next(searcher().search_entries(entries, SearchSettings(exclude_self=True), len(entries))).rows
+            subjects = searcher().reference.proteins.take(hits["subject"].to_numpy())
+            return hits.assign(query=proteins[hits["query"]], subject=positions(subjects, self.proteins.ids))
+
+        eligible = np.random.default_rng(settings.seed).permutation(np.flatnonzero(np.diff(truth.indptr)))
+        present = np.unique(taxa[eligible])
+        if missing := [taxon for taxon in self.species if taxon not in present]:
+            raise InputError(
+                f"no protein of the species {examples(missing)} has such annotations; "
+                f"those that do include {examples(present[present > 0])}"
+            )
+        targets: list[int] = []
+        taken: set[int] = set()
+        needed: set[int] = set()
+        # Proteins of unknown species form a group only when no species is known.
+        for taxon in dict.fromkeys(self.species) or present[(present > 0) | (len(present) == 1)]:
+            chosen = hold_out(eligible[taxa[eligible] == taxon], sequence_of, settings, hits_of, taken, needed)
+            log.info(f"Species {taxon or 'unknown'}: {count(len(chosen), 'target')}")
+            targets += sorted(chosen)
+        held = np.array(targets, int)
+        self.write_sides(held, taxa, rows[~np.isin(sequence_of[rows["protein"]], sequence_of[held])])
+        self.write_terms("truth.tsv", matrix(held, held, True, (self.size, self.size)) @ truth)
+
+    def split_by_time(self, later: FilePath | None) -> None:
+        """The reference keeps all that was known before, of the targets too, as in CAFA."""
+        before, after, settings = self.rows, self.rows, self.settings
+        if later:
+            after = self.usable(read_annotation_rows(TextFile(later)), later)
+        elif undated := int((after["date"] == 0).sum()):
+            message = f"has {count(undated, 'row')} with no date; give a GAF file, or two releases with --later"
+            raise InputError(message, self.path)
+        else:
+            before = after[after["date"] <= int(str(settings.date).replace("-", ""))]
+        evidence, taxa = settings.evidence or "experimental", self.taxa(after)
+        if self.species:
+            after = after[np.isin(taxa[after["protein"]], self.species)]
+        split = TimeSplit.between(self.terms(before, evidence), self.terms(after, evidence), self.ontology)
+        lists = []
+        for knowledge, truth in split.truths.items():
+            protein, aspect = np.nonzero(self.ontology.aspects_of(truth))
+            lists.append(
+                pd.DataFrame({"protein": protein, "aspect": np.array(ASPECTS)[aspect], "knowledge": knowledge})
+            )
+            log.info(f"{knowledge.capitalize()} knowledge: {count(len(set(protein)), 'target')}")
+            self.write_terms(TRUTH_FILES[knowledge], truth)
+        listed = pd.concat(lists)
+        self.write_sides(np.unique(listed["protein"]), taxa, before)
+        self.write_table("knowledge.tsv", listed)
+        self.write_terms("known.tsv", split.known)
+
+    def usable(self, blocks: Iterable[pd.DataFrame], path: FilePath) -> pd.DataFrame:
+        ledger, ids = Ledger(path), self.proteins.ids
+        rows = usable_rows(blocks, self.ontology, ledger, "all", ids)
+        ledger.report()
+        return rows.assign(protein=positions(rows["protein"], ids))
+
+    def terms(self, rows: pd.DataFrame, evidence: str) -> Matrix:
+        if evidence != "all":
+            rows = rows[has_evidence(rows, evidence) & (rows["evidence"] != "")]
+        return matrix(rows["protein"], rows["term"], True, (self.size, len(self.ontology)))
+
+    def taxa(self, rows: pd.DataFrame) -> Array:
+        return rows.groupby("protein")["taxon"].max().reindex(range(self.size), fill_value=0).to_numpy()
+
+    def write_table(self, name: str, rows: pd.DataFrame) -> None:
+        named = {"protein": self.proteins.ids, "term": self.ontology.ids}
+        rows = rows.assign(
+            **{key: to_numpy(ids.take(rows[key].to_numpy())) for key, ids in named.items() if key in rows}
+        )
+        write_frame(self.folder / name, "benchmark", {"go-release": self.ontology.release}, rows)
+
+    def write_terms(self, name: str, terms: Matrix) -> None:
+        self.write_table(name, pd.DataFrame({"protein": entry_rows(terms), "term": terms.indices}))
+
+    def write_sides(self, targets: Array, taxa: Array, left: pd.DataFrame) -> None:
+        if not len(targets) or left.empty:
+            side = "to be a target" if len(left) else "for the reference"
+            raise InputError(f"no protein is left {side}; loosen the rules, or check the evidence codes and dates")
+        for name, proteins in (("targets.fasta", targets), ("reference_sequences.fasta", np.unique(left["protein"]))):
+            ids, sequences = self.proteins.ids.take(proteins), self.proteins.sequences.take(proteins)
+            write_fasta(self.folder / name, zip(ids.to_pylist(), each_sequence(sequences), strict=True))
+        self.write_table("species.tsv", pd.DataFrame({"protein": targets, "taxon": taxa[targets]}))
+        self.write_table("reference_annotations.tsv", left[["protein", "term", "evidence", "taxon"]].drop_duplicates())

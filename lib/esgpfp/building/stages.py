@@ -1,0 +1,118 @@
+"""The stages of `build`: content, index, neighbors and training."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from esgpfp.building.content import Sources, store_content, store_taxonomy
+from esgpfp.building.training import models, train
+from esgpfp.core import reference as parts
+from esgpfp.core.bundle import INDEX, seal, write_arrow
+from esgpfp.core.reference import Reference
+from esgpfp.formats.taxdump import read_taxonomy
+from esgpfp.registry import ENGINES, load
+from esgpfp.runtime.errors import EngineError
+from esgpfp.runtime.outputs import new_folder
+from esgpfp.runtime.progress import count, log
+from esgpfp.search.levels import Searcher
+from esgpfp.search.neighbors import Shard, checkpoints_for, compute_shard
+from esgpfp.settings import BuildSettings, FilePath, Resources
+
+# With more sequences, HMMER would take too long to stand in for a missing MMseqs2.
+MAX_SEQUENCES_FOR_HMMER = 20_000
+
+
+def build_from_files(sources: Sources, output: FilePath, settings: BuildSettings, resources: Resources) -> None:
+    with checkpoints_for(output) as checkpoints, new_folder(output, sources) as folder:
+        if settings.engine:
+            load(ENGINES, settings.engine)(resources).version()
+        description = store_content(folder, sources, settings)
+        pa.default_memory_pool().release_unused()
+        engine = settings.engine or _default_engine(description["counts"]["proteins"])
+        _finish(folder, description, engine, (), checkpoints, settings, resources)
+    _announce(output)
+
+
+def build_from_reference(
+    old: Reference,
+    output: FilePath,
+    taxonomy: FilePath | None,
+    shards: Sequence[FilePath],
+    settings: BuildSettings,
+    resources: Resources,
+) -> None:
+    engine = settings.engine or old.manifest["engine"]["name"]
+    kept = [parts.TERMS, parts.ALIASES, parts.PROTEINS, parts.SEQUENCES, parts.FAM]
+    kept += [] if taxonomy else [parts.TAXONOMY, parts.KINDS]
+    if engine == old.manifest["engine"]["name"]:
+        kept += [parts.NEIGHBORS] if parts.NEIGHBORS in old.bundle and not shards else []
+        asks_new_model = (settings.train_size, settings.labels, settings.seed) != (None, "auto", BuildSettings.seed)
+        kept += [] if asks_new_model else [name for model in models() for name in old.bundle.names(model)]
+    with checkpoints_for(output) as checkpoints, new_folder(output, [old, taxonomy, *shards]) as folder:
+        for name in kept:
+            old.bundle.copy(name, folder)
+        if taxonomy:
+            store_taxonomy(folder, read_taxonomy(taxonomy), old.annotations, old.ontology)
+        description = {key: old.manifest[key] for key in ("digest", "go_release", "counts", "evidence")}
+        _finish(folder, description, engine, shards, checkpoints, settings, resources)
+    _announce(output)
+
+
+def _finish(
+    folder: Path,
+    description: dict[str, Any],
+    engine_name: str,
+    shards: Sequence[FilePath],
+    checkpoints: Path,
+    settings: BuildSettings,
+    resources: Resources,
+) -> None:
+    """Add the index, neighbors and model. Each stage reads the reference as the one before left it."""
+    engine = load(ENGINES, engine_name)(resources)
+    description = {**description, "engine": {"name": engine_name, "version": engine.version()}}
+
+    def sealed() -> Reference:
+        seal(folder, description)
+        return Reference(folder)
+
+    reference = sealed()
+    engine.require_memory(reference)
+    if shards:
+        lists = Shard.joined(Shard.read(path, reference) for path in shards).whole(reference)
+        write_arrow(folder / parts.NEIGHBORS, parts.neighbor_columns(lists))
+    log.info(f"Indexing {count(len(reference.sequences), 'distinct sequence')} for {engine_name}")
+    (folder / INDEX).mkdir()
+    engine.build_index(reference.sequences, folder / INDEX)
+    reference = sealed()
+    if settings.neighbors and parts.NEIGHBORS not in reference.bundle:
+        shard = compute_shard(Searcher(reference, resources), np.arange(len(reference.sequences)), checkpoints)
+        write_arrow(folder / parts.NEIGHBORS, parts.neighbor_columns(shard.whole(reference)))
+    for model, methods in models().items():
+        if settings.train and not reference.bundle.names(model):
+            train(Searcher(reference, resources), folder / model, methods, settings, resources)
+    seal(folder, description)
+
+
+def _default_engine(proteins: int) -> str:
+    if shutil.which("mmseqs"):
+        return "mmseqs"
+    if proteins > MAX_SEQUENCES_FOR_HMMER:
+        raise EngineError(
+            f"MMseqs2 is not installed, and HMMER would take days for a proteome against {proteins:,} "
+            "sequences; install it with `apt-get install mmseqs2` or `conda install -c bioconda mmseqs2`"
+        )
+    log.info("MMseqs2 is not installed, so this small reference uses the embedded HMMER engine")
+    return "hmmer"
+
+
+def _announce(output: FilePath) -> None:
+    reference = Reference(output)
+    counts = reference.manifest["counts"]
+    log.info(
+        f"Built {output}: {count(counts['proteins'], 'protein')}, {count(counts['annotations'], 'annotation')} "
+        f"({counts['experimental_annotations']:,} experimental), GO release {reference.manifest['go_release']}"
+    )

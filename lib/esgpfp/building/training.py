@@ -1,0 +1,72 @@
+"""The last stage of `build`: predict a sample of the reference's own proteins, and fit on the result."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.core.hits import Hits, Search
+from esgpfp.learning.sample import MIN_LABELLED, TEST, draw
+from esgpfp.learning.training import Training
+from esgpfp.methods.method import Setup
+from esgpfp.registry import METHODS, load
+from esgpfp.runtime.progress import count, log, progress
+from esgpfp.search.levels import Searcher
+from esgpfp.settings import BuildSettings, Resources, ScoreSettings, SearchSettings
+
+BATCH_SIZE = 500
+# The untrained methods on the report card.
+RIVALS = {
+    "esg (one level)": ScoreSettings(method="esg", use_levels=1),
+    "top": ScoreSettings(method="top"),
+    "vote (bits)": ScoreSettings(method="vote"),
+    "vote (identity)": ScoreSettings(method="vote", vote_weight="identity"),
+    "vote (experimental)": ScoreSettings(method="vote", experimental_only=True),
+    "naive": ScoreSettings(method="naive"),
+}
+
+
+def models() -> dict[str, list[str]]:
+    """Each model's folder in a reference, and the methods that share it."""
+    folders = {name: load(METHODS, name).model for name in METHODS}
+    return {folder: [name for name in METHODS if folders[name] == folder] for folder in folders.values() if folder}
+
+
+def train(searcher: Searcher, folder: Path, methods: list[str], settings: BuildSettings, resources: Resources) -> None:
+    reference = searcher.reference
+    size = settings.train_size or searcher.engine.train_size
+    sample = draw(reference, settings, size, np.random.default_rng(settings.seed))
+    if sample is None:
+        needed = f"{MIN_LABELLED:,} distinct annotated sequences"
+        log.info(f"The reference is too small to train {' and '.join(methods)}, which needs {needed}")
+        return
+
+    log.info(f"Training on {count(len(sample.proteins), 'protein')}, with {sample.kind} annotations as labels")
+    search = Search(SearchSettings(levels=1, exclude_self=True), searcher.name)
+    hits: list[list[Hits]] = []
+    with progress("Searching the training sample", len(sample.proteins)) as advance:
+        for proteins in sample.parts:
+            hits.append([])
+            for batch in searcher.search_entries(
+                proteins, search.settings, min(BATCH_SIZE, searcher.engine.batch_size)
+            ):
+                hits[-1].append(batch)
+                advance(len(batch))
+    log.info("Fitting the models")
+    training = Training(reference, sample, hits, search, settings.seed, resources)
+    predictions = {name: load(METHODS, name).train(training) for name in methods}
+    training.model.card |= training.test.card(predictions | _rivals(training), methods)
+    training.model.write(folder)
+    fmax = {name: np.mean(list(training.model.card["fmax"][name].values())) for name in (methods[0], "top")}
+    scores = ", ".join(f"{method} {value:.3f}" for method, value in fmax.items())
+    log.info(f"Mean Fmax on held-out proteins: {scores}; `esgpfp info` shows the report card")
+
+
+def _rivals(training: Training) -> dict[str, pd.DataFrame]:
+    experimental, rivals = training.sample.kind == "experimental", {}
+    for name, settings in (RIVALS | {"naive": replace(RIVALS["naive"], experimental_only=experimental)}).items():
+        if experimental or not settings.experimental_only:
+            method = load(METHODS, str(settings.method))(Setup(training.reference, settings, training.search))
+            rivals[name] = training.rows(TEST, method.scored_rows)
+    return rivals

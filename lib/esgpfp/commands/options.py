@@ -1,0 +1,71 @@
+"""A command made from a Python function. Its help is the function's docstring, and its settings' own."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import click
+
+from esgpfp.settings import FilePath, Settings, dashed
+
+if TYPE_CHECKING:
+    from Bio.SeqRecord import SeqRecord
+
+    from esgpfp.core.reference import Reference
+    from esgpfp.formats.results import Results
+
+ReferenceLike: TypeAlias = "Reference | FilePath"
+ResultsLike: TypeAlias = "Results | FilePath"
+Sequences: TypeAlias = "FilePath | Mapping[str, str] | Iterable[SeqRecord]"
+
+
+def file(*flags: str, metavar: str = "FILE", **more: Any) -> click.Option:
+    """An option whose help is the docstring's line on the argument of that name."""
+    return click.Option(flags, metavar=metavar, **more)
+
+
+def output(metavar: str, **more: Any) -> click.Option:
+    return file("-o", "--output", metavar=metavar, required="default" not in more, **more)
+
+
+def reference(*, required: bool = True) -> click.Option:
+    return file("-r", "--reference", metavar="REF", required=required)
+
+
+def command(
+    function: Callable[..., Any], *params: click.Parameter, run: Callable[..., Any] | None = None, **groups: Any
+) -> click.Command:
+    """`groups` are the settings classes, by their argument. `run` stands in for the function, if it is given."""
+    summary, _, arguments = inspect.cleandoc(function.__doc__ or "").partition("\n\nArgs:")
+    described = dict(re.findall(r"^    (\w+): (.*)", arguments, re.MULTILINE))
+    for param in params:
+        if isinstance(param, click.Option):
+            param.help = param.help or described[str(param.name)]
+
+    def call(**given: Any) -> None:
+        for argument, group in groups.items():
+            given[argument] = group(**{name: given.pop(name) for name, _ in group.options()})
+        if isinstance(result := (run or function)(**given), str):
+            click.echo(result)
+
+    generated = [own for group in groups.values() for own in _options_of(group)]
+    return click.Command(function.__name__, callback=call, params=[*params, *generated], help=summary)
+
+
+def _options_of(group: type[Settings]) -> Iterator[click.Option]:
+    for name, declared in group.options():
+        flag, kind = declared.repeats or dashed(name), declared.kind
+        more: dict[str, Any] = {"default": getattr(group, name)} if hasattr(group, name) else {"required": True}
+        if name == "memory":
+            more |= {"envvar": "GALAXY_MEMORY_MB", "show_envvar": True}
+        if kind is bool:
+            both = name in ("train", "roots")
+            yield click.Option(
+                [f"--{flag}/--no-{flag}" if both else f"--{flag}"], is_flag=True, help=declared.help, **more
+            )
+        else:
+            more |= {"metavar": declared.metavar, "multiple": bool(declared.repeats)}
+            text = declared.help + " May be repeated." * bool(declared.repeats)
+            values = kind if isinstance(kind, type) else click.Choice(kind)
+            yield click.Option([f"--{flag}", name], type=values, help=text, **more)

@@ -1,0 +1,64 @@
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from esgpfp.commands.options import ReferenceLike, Sequences, command, output, reference
+from esgpfp.settings import FilePath, Resources, ScoreSettings, SearchSettings
+
+if TYPE_CHECKING:
+    from esgpfp.formats.results import Results
+
+
+def predict(
+    queries: Sequences,
+    *,
+    reference: ReferenceLike,
+    output: FilePath | None = None,
+    searching: SearchSettings = SearchSettings(),
+    scoring: ScoreSettings = ScoreSettings(),
+    resources: Resources = Resources(),
+) -> "Results":
+    """Predict GO terms for proteins: search and score in one go.
+
+    Args:
+        queries: A FASTA file, a dict of ids and sequences, or Biopython's SeqRecords.
+        reference: The reference that `build` made.
+        output: A folder for summary.tsv, predictions.tsv and hits.tsv.
+            Without one, the results are held in memory.
+        searching: How to search.
+        scoring: How to score.
+        resources: Cores and memory.
+
+    >>> lsm6 = "MENGATSQSEGKDPSGFLSEIIGNPVTVKLNSGVVYKGELQSVDGYMNIALEKTEEFINGVKRRSYGDAFVRGNNVMYISAD"
+    >>> results = api.predict({"lsm6": lsm6}, reference="test-data/reference")
+    >>> "RNA binding" in results.summary["molecular_function"][0]
+    True
+    """
+    from esgpfp.core.reference import Reference
+    from esgpfp.formats.queries import Queries
+    from esgpfp.formats.results import ResultWriter
+    from esgpfp.methods.scoring import Scorer
+    from esgpfp.search.run import SearchRun, planned_search
+
+    reference = Reference.of(reference)
+    # What scoring would refuse is refused before the search.
+    planned = planned_search(reference, searching)
+    method = Scorer(reference, scoring, planned).method
+    if method.levels == 1 and not planned.stored_neighbors:
+        searching = replace(searching, levels=1)
+    with ResultWriter(reference, [queries, scoring.fam]) as writer:
+        writer.open_folder(output)
+        run = SearchRun(writer.enter_context(Queries(queries)), reference, searching, resources)
+        source = run.source(writer.start_hits(run.search))
+        writer.write_scores(Scorer(reference, scoring, run.search, source.graph), source.batches, resources)
+    return writer.results
+
+
+COMMAND = command(
+    predict,
+    *(click.Argument(["queries"]), reference(), output("DIR")),
+    searching=SearchSettings,
+    scoring=ScoreSettings,
+    resources=Resources,
+)

@@ -1,0 +1,57 @@
+from itertools import islice, pairwise
+
+import click
+
+from esgpfp.commands.options import ReferenceLike, Sequences, command, output, reference
+from esgpfp.runtime.errors import UsageError
+from esgpfp.runtime.limits import MAX_PARTS
+from esgpfp.runtime.outputs import new_folder
+from esgpfp.runtime.progress import count, log
+from esgpfp.settings import FilePath, require_range
+
+PARTS = 4
+
+
+def split(
+    queries: "Sequences | None" = None,
+    *,
+    output: FilePath,
+    reference: "ReferenceLike | None" = None,
+    parts: int = PARTS,
+) -> None:
+    """Cut proteins into FASTA files of about equal size, in order.
+
+    Args:
+        queries: A FASTA file, a dict of ids and sequences, or Biopython's SeqRecords.
+        output: A new folder for the parts.
+        reference: Split this reference's sequences instead, for `neighbors`.
+        parts: How many.
+
+    >>> api.split("test-data/queries.fasta", output="parts", parts=2)
+    >>> open("parts/part_0002.fasta").read().count(">")
+    3
+    """
+    from esgpfp.core.reference import Reference
+    from esgpfp.formats.fasta import write_fasta
+    from esgpfp.formats.queries import Queries
+    from esgpfp.search.engine import each_sequence
+
+    require_range("parts", parts, 1, MAX_PARTS)
+    if reference is not None and queries is None:
+        sequences = each_sequence(Reference.of(reference).sequences)
+        queries = {str(number): sequence for number, sequence in enumerate(sequences)}
+    elif reference is not None or queries is None:
+        raise UsageError("give either a FASTA file or -r")
+    with new_folder(output, [queries, reference]) as folder, Queries(queries) as checked:
+        parts, records = min(parts, len(checked)), iter(checked)
+        ends = (round(number * len(checked) / parts) for number in range(parts + 1))
+        for number, (start, stop) in enumerate(pairwise(ends), 1):
+            write_fasta(folder / f"part_{number:04}.fasta", islice(records, stop - start))
+    log.info(f"Wrote {count(len(checked), 'sequence')} in {count(parts, 'part')} to {output}")
+
+
+COMMAND = command(
+    split,
+    *(click.Argument(["queries"], required=False), reference(required=False), output("DIR")),
+    click.Option(["--parts"], type=int, default=PARTS),
+)

@@ -1,0 +1,1 @@
+"""The data that every step shares: ontology, annotations, reference, hits and scores, as arrays."""

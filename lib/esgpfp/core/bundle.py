@@ -1,0 +1,126 @@
+"""A reference on disk: Arrow tables that are mapped, not parsed, and a manifest that vouches for them."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from esgpfp import __version__
+from esgpfp.runtime.errors import InputError
+from esgpfp.settings import FilePath
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+INDEX = "index"  # the engine's own files, which can be made again
+
+Columns = dict[str, Any]
+
+
+def write_arrow(path: Path, columns: Columns, metadata: dict[str, str] | None = None) -> None:
+    batch = pa.record_batch(columns, metadata=metadata)
+    with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, batch.schema) as writer:
+        writer.write_batch(batch)
+
+
+def read_arrow(path: FilePath) -> pa.RecordBatch:
+    return pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Bundle:
+    """Reads a reference's files, checking each against the manifest when it is first used."""
+
+    def __init__(self, folder: FilePath):
+        self.folder = Path(folder)
+        # An archive of a reference often unpacks to a folder that holds it.
+        nested = [] if (self.folder / MANIFEST).exists() else list(self.folder.glob(f"*/{MANIFEST}"))
+        if len(nested) == 1:
+            self.folder = nested[0].parent
+        if not (self.folder / MANIFEST).is_file():
+            raise InputError("is not a reference; give the folder that `esgpfp build` made", folder)
+        try:
+            self.manifest: dict[str, Any] = json.loads((self.folder / MANIFEST).read_bytes())
+            version, self._files = int(self.manifest["format_version"]), dict(self.manifest["files"])
+            intact = self.manifest["checksum"] == _checksum(self.manifest)
+        except (ValueError, KeyError, TypeError) as error:
+            raise self._damaged(MANIFEST) from error
+        if version > FORMAT_VERSION:
+            raise InputError(f"has format version {version}, from a later esgpfp; upgrade esgpfp", folder)
+        if not intact:
+            raise self._damaged(MANIFEST)
+        for name in self._files:
+            if not name.startswith(f"{INDEX}/"):
+                self._check_size(name)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._files
+
+    def identifier(self) -> str:
+        """Differs between any two references that could give different results, unlike the content's digest."""
+        digests = [file.get("sha256") for name, file in self._files.items() if not name.startswith(f"{INDEX}/")]
+        return hashlib.sha256(json.dumps([self.manifest["engine"], digests]).encode()).hexdigest()[:16]
+
+    def fingerprint(self, part: str) -> str:
+        """Names a part, such as a model, by the content of the files whose names begin with it."""
+        digests = [file["sha256"] for name, file in self._files.items() if name.startswith(part)]
+        return f"{part} {hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16] if digests else 'none'}"
+
+    def names(self, folder: str) -> list[str]:
+        return [name for name in self._files if name.startswith(f"{folder}/")]
+
+    def path(self, name: str) -> Path:
+        if name not in self or sha256(self.folder / name) != self._files[name]["sha256"]:
+            raise self._damaged(name)
+        return self.folder / name
+
+    def table(self, name: str) -> pa.RecordBatch:
+        return read_arrow(self.path(name))
+
+    def index(self) -> Path:
+        """The engine's folder. It is too large to read at each start, so only sizes are checked."""
+        for name in self.names(INDEX):
+            self._check_size(name)
+        return (self.folder / INDEX).resolve()
+
+    def copy(self, name: str, folder: Path) -> None:
+        (folder / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(self.folder / name if name.startswith(f"{INDEX}/") else self.path(name), folder / name)
+
+    def _check_size(self, name: str) -> None:
+        path = self.folder / name
+        if ".." in Path(name).parts or Path(name).is_absolute():
+            raise self._damaged(MANIFEST)
+        if not path.is_file() or path.stat().st_size != self._files[name]["bytes"]:
+            raise self._damaged(name)
+
+    def _damaged(self, name: str) -> InputError:
+        mendable = name.startswith(f"{INDEX}/")
+        remedy = "mend it with `esgpfp build --from`" if mendable else "copy or build it again"
+        return InputError(f"the reference is damaged ({name} is missing or changed); {remedy}", self.folder)
+
+
+def seal(folder: Path, description: dict[str, Any]) -> None:
+    """Write the manifest: the description, and the size and digest of each file."""
+    files: dict[str, dict[str, int | str]] = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and name != MANIFEST:
+            files[name] = {"bytes": path.stat().st_size}
+            if not name.startswith(f"{INDEX}/"):
+                files[name]["sha256"] = sha256(path)
+    manifest = {**description, "format_version": FORMAT_VERSION, "esgpfp": __version__, "files": files}
+    manifest["checksum"] = _checksum(manifest)
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+
+
+def _checksum(manifest: dict[str, Any]) -> str:
+    """Covers what is said of the content, which no other file can vouch for."""
+    covered = [manifest[key] for key in ("digest", "go_release", "counts")]
+    return hashlib.sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,107 @@
+"""Anyone's predictions, held compactly: a protein x term matrix of scores in whole units."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from esgpfp.core.annotations import Ledger
+from esgpfp.core.arrays import Array, Matrix, entry_rows, positions, rank_in_run, run_starts, strings, to_numpy
+from esgpfp.core.identifiers import accessions
+from esgpfp.core.ontology import Ontology
+from esgpfp.core.propagation import UNIT, to_units
+from esgpfp.core.vocabulary import CONFIDENCES
+from esgpfp.runtime.errors import InputError, examples
+
+OTHER_PROTEIN = "for proteins outside the truth"
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    proteins: pa.Array
+    units: Matrix  # a cell may be stored more than once; `best_entries` settles it
+    confidence: Array  # for each stored entry, its place in CONFIDENCES, or -1 if the file gives none
+
+    @classmethod
+    def collect(
+        cls, blocks: Iterable[pd.DataFrame], ontology: Ontology, ledger: Ledger, truth: pa.Array | None = None
+    ) -> "Scores":
+        """From rows of protein, term, score and confidence: for the truth's proteins, or for all in file order."""
+        numbers: dict[str, int] = {}
+        parts: list[list[Array]] = [[], [], [], []]
+        for rows in blocks:
+            ledger.rows += len(rows)
+            if truth is None:
+                names = strings(rows["protein"]).dictionary_encode()
+                own = [numbers.setdefault(name, len(numbers)) for name in names.dictionary.to_pylist()]
+                rows = rows.assign(number=np.array(own, np.int32)[to_numpy(names.indices)])
+            else:
+                rows = rows.assign(number=positions(accessions(rows["protein"]), truth))
+                rows = ledger.drop(rows, rows["number"].to_numpy() < 0, OTHER_PROTEIN, "protein")
+            rows = ledger.drop(rows, (rows["term"] == "").to_numpy(), "with no term")
+            rows = ledger.resolve_terms(ledger.drop(rows, rows["score"].to_numpy() == 0, "with score 0"), ontology)
+            units = np.maximum(to_units(rows["score"].to_numpy()), 1)
+            for part, column in zip(parts, (rows["number"], rows["term"], units, rows["confidence"]), strict=True):
+                part.append(np.array(column))
+
+        if truth is not None and ledger.rows and ledger.left_out.get(OTHER_PROTEIN) == ledger.rows:
+            raise InputError(
+                f"no protein is in the truth: predictions are named like {examples(ledger.samples[OTHER_PROTEIN])}, "
+                f"the truth like {examples(to_numpy(truth[:3]))}; use the same ids in both",
+                ledger.path,
+            )
+        ledger.require_known_terms(sum(map(len, parts[0])), ontology)
+        proteins = strings(list(numbers)) if truth is None else truth
+        protein = _joined(parts[0], np.int32)
+        order = np.argsort(protein, kind="stable")
+        offsets = np.append(0, np.bincount(protein, minlength=len(proteins)).cumsum()).astype(np.int32)
+        term, units, confidence = (
+            _joined(part, kind)[order] for part, kind in zip(parts[1:], (np.int32, np.int32, np.int8), strict=True)
+        )
+        return cls(proteins, Matrix((units, term, offsets), shape=(len(proteins), len(ontology))), confidence)
+
+    def graded(self, confidences: Iterable[str] | None) -> Matrix:
+        """True for the cells with one of these confidences, or for all."""
+        keep = np.isin(self.confidence, [CONFIDENCES.index(word) for word in confidences or ()]) | (confidences is None)
+        cells = Matrix((keep, self.units.indices.copy(), self.units.indptr.copy()), shape=self.units.shape)
+        cells.sum_duplicates()
+        cells.eliminate_zeros()
+        return cells
+
+
+def _joined(parts: list[Array], kind: type) -> Array:
+    """Frees the parts, which together may be large."""
+    whole: Array = np.concatenate([np.zeros(0, kind), *parts], dtype=kind)
+    parts.clear()
+    return whole
+
+
+def chunks(units: Matrix, most_proteins: int, most_entries: int = 400_000) -> Iterator[slice]:
+    """Runs of proteins that are small enough to work on at once."""
+    start = 0
+    while start < units.shape[0]:
+        fits = np.searchsorted(units.indptr, int(units.indptr[start]) + most_entries, "right") - 1
+        stop = max(start + 1, min(start + most_proteins, int(fits)))
+        yield slice(start, stop)
+        start = stop
+
+
+def best_entries(units: Matrix) -> Matrix:
+    """Each cell once, with its highest score."""
+    cells = entry_rows(units).astype(np.int64) * units.shape[1] + units.indices
+    cells, values = np.divmod(np.sort(cells * (UNIT + 1) + (UNIT - units.data)), UNIT + 1)
+    first = run_starts(cells)
+    rows, terms = np.divmod(cells[first], units.shape[1])
+    offsets = np.searchsorted(rows, np.arange(units.shape[0] + 1)).astype(np.int32)
+    return Matrix(((UNIT - values[first]).astype(np.int32), terms.astype(np.int32), offsets), shape=units.shape)
+
+
+def rank_in_aspect(units: Matrix, ontology: Ontology) -> Array:
+    """Each entry's rank, from 0, among its protein's terms of that aspect. Ties go by term id."""
+    group = entry_rows(units).astype(np.int64) * 3 + ontology.aspect[units.indices]
+    order = np.argsort(group * (UNIT + 1) + (UNIT - units.data), kind="stable")
+    ranks = np.empty(units.nnz, int)
+    ranks[order] = rank_in_run(group[order])
+    return ranks

@@ -1,0 +1,36 @@
+"""The tables that enrichment tools read. goseq and gene-set tools add no ancestors, and topGO adds its own."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from esgpfp.core.arrays import Matrix, entry_rows, slices, to_lists
+from esgpfp.formats.exports.export import Export
+from esgpfp.formats.table import joined, open_output
+
+
+def write_pairs(path: Path, export: Export) -> None:
+    """For goseq and GOEnrichment."""
+    (names, terms), ids = export.confident_terms("ancestors"), export.reference.ontology.ids
+    with open_output(path, b"gene\tterm\n") as file:
+        for part in slices(len(names), 10_000):
+            file.write(joined([names[part].take(entry_rows(terms[part])), ids.take(terms[part].indices)]))
+
+
+def write_topgo(path: Path, export: Export) -> None:
+    names, terms = export.confident_terms("specific")
+    filled = np.diff(terms.indptr) > 0
+    lists = pc.binary_join(to_lists(terms, export.reference.ontology.ids.take(terms.indices)), ",")
+    with open_output(path) as file:
+        file.write(joined([names.filter(filled), lists.filter(filled)]))
+
+
+def write_gmt(path: Path, export: Export) -> None:
+    """For g:Profiler and GSEA."""
+    (names, terms), ontology = export.confident_terms("ancestors"), export.reference.ontology
+    used = np.unique(terms.indices)
+    members = Matrix(terms.T)[used]
+    lists = pc.binary_join(to_lists(members, names.take(members.indices)), "\t")
+    with open_output(path) as file:
+        file.write(joined([ontology.ids.take(used), ontology.names.take(used), lists]))

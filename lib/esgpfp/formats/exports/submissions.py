@@ -1,0 +1,123 @@
+"""A CAFA or Kaggle submission, plain or zipped."""
+
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from esgpfp.core.arrays import Array, Matrix, entry_rows, rank_in_run, to_numpy, values_at
+from esgpfp.core.ontology import Ontology
+from esgpfp.core.propagation import UNIT, propagate_units, to_units
+from esgpfp.core.scores import best_entries, chunks
+from esgpfp.formats import submission
+from esgpfp.formats.exports.export import Export
+from esgpfp.formats.table import joined, open_output
+from esgpfp.formats.two_columns import values_for
+from esgpfp.runtime.errors import InputError, UsageError, examples
+from esgpfp.runtime.progress import count, log
+from esgpfp.settings import ExportSettings, FilePath
+
+_ENGINE_KEYWORDS = {"psiblast": "sequence-profile alignment", "hmmer": "hidden Markov model"}
+
+
+def write_cafa(path: Path, export: Export) -> None:
+    _write(path, export, submission.cafa_header(export.settings.author, export.settings.model, _keywords(export)))
+
+
+def write_kaggle(path: Path, export: Export) -> None:
+    _write(path, export, b"")
+
+
+def _write(path: Path, export: Export, header: bytes) -> None:
+    scores, settings, ontology, taxa = export.scores, export.settings, export.reference.ontology, export.taxa
+    kaggle, targets = not header, to_numpy(scores.proteins)
+    if export.genes:
+        raise UsageError("a submission is by protein; leave out --genes")
+    if not scores.units.nnz:
+        raise InputError("has no prediction to submit; check the summary for the reason", export.source)
+    refused = targets[~to_numpy(pc.match_substring_regex(scores.proteins, submission.TARGET_ID))]
+    if len(refused) and not kaggle:
+        log.warning(
+            f"Warning: the organisers' checker would refuse {count(len(refused), 'id')}, such as {examples(refused)}; "
+            "it takes T, M or EFI and 5 to 20 digits, as in their target files"
+        )
+    if crowded := int((np.diff(scores.units.indptr) > settings.max_terms).sum()):
+        log.info(f"Kept the {settings.max_terms:,} most useful terms of {count(crowded, 'target')} with more")
+
+    def text(rows: Array) -> Iterator[bytes]:
+        yield header
+        yield from _submission_rows(scores.proteins.take(rows), scores.units[rows], ontology, settings)
+        yield b"" if kaggle else b"END\n"
+
+    if not (settings.zip or path.suffix.lower() == ".zip"):
+        with open_output(path) as file:
+            file.writelines(text(np.arange(len(targets))))
+        return
+    files = {"submission.tsv": np.arange(len(targets))} if kaggle else _files_by_taxon(targets, settings, taxa)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, rows in files.items():
+            entry = zipfile.ZipInfo(name)  # dated 1980, so that the same input gives the same bytes
+            entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+            with archive.open(entry, "w", force_zip64=len(rows) > 30_000) as member:
+                member.writelines(text(rows))
+
+
+def _submission_rows(targets: pa.Array, units: Matrix, ontology: Ontology, settings: ExportSettings) -> Iterator[bytes]:
+    kaggle = settings.format == "kaggle"
+    for part in chunks(units, 5000):
+        own = best_entries(units[part])
+        exact, own.data = own.data, to_units(submission.rounded(own.data / UNIT, kaggle))
+        target, term, score = _most_useful(own, exact, ontology, settings.max_terms)
+        texts = submission.score_texts(score / UNIT, kaggle)
+        yield joined([targets[part].take(target), ontology.ids.take(term), texts])
+
+
+def _keywords(export: Export) -> list[str]:
+    if export.settings.keywords:
+        keywords = submission.split_keywords(export.settings.keywords)
+        if unknown := [word for word in keywords if word not in submission.KEYWORDS]:
+            raise UsageError(
+                f"not among CAFA's keywords: {examples(unknown)}; use {', '.join(sorted(submission.KEYWORDS))}"
+            )
+        return keywords
+    engine = export.header.get("engine", "").partition(" ")[0]
+    return [_ENGINE_KEYWORDS.get(engine, "sequence alignment"), "homolog", *export.keywords]
+
+
+def _most_useful(units: Matrix, unrounded: Array, ontology: Ontology, limit: int) -> tuple[Array, Array, Array]:
+    """Target, term and score of the rows to keep, with falling scores.
+
+    The first to go are those that an evaluator restores by propagation, and then the lowest scores.
+    """
+    target, term = entry_rows(units), units.indices
+    order = np.lexsort([term, ontology.depth[term], -unrounded, target])
+    if np.diff(units.indptr).max(initial=0) > limit:
+        parents = ontology.parents[term]
+        to_parents = units.data[entry_rows(parents)], parents.indices, parents.indptr[units.indptr]
+        restored = values_at(propagate_units(Matrix(to_parents, shape=units.shape), ontology), target, term)
+        implied = (restored >= units.data) | (ontology.depth[term] == 0)
+        by_use = order[np.lexsort([implied[order], target[order]])]
+        order = order[np.isin(order, by_use[rank_in_run(target[by_use]) < limit])]
+    return target[order], term[order], units.data[order]
+
+
+def _files_by_taxon(targets: Array, settings: ExportSettings, taxa: FilePath | None) -> dict[str, Array]:
+    if not settings.author.replace("-", "").replace(".", "").isalnum():
+        raise UsageError("in a zip the author is part of each file's name; use letters and digits, with no '_'")
+    taxon = pd.Series([submission.taxon_in_id(target) for target in targets], dtype="str")
+    if taxa:
+        taxon = values_for(targets, taxa, "taxon").reset_index(drop=True).fillna(taxon)
+    unplaced = ~taxon.fillna("").str.isalnum()
+    if unplaced.any():
+        raise InputError(
+            f"no taxon is known for {examples(targets[unplaced])}; give --taxa, a table of target and taxon"
+        )
+    ending = "_go.txt" if settings.cafa_round > 3 else ".txt"
+    return {
+        f"{settings.author}_{settings.model}_{name}{ending}": rows
+        for name, rows in taxon.groupby(taxon).indices.items()
+    }

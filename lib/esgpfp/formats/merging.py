@@ -1,0 +1,67 @@
+"""Joining the tables of a split job."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from esgpfp.core.arrays import to_numpy
+from esgpfp.formats.table import Table, columns_of, joined, open_output, summed_digest, table_kind
+from esgpfp.formats.text import TextFile, require_rereadable
+from esgpfp.runtime.errors import InputError, examples
+from esgpfp.settings import FilePath
+
+_MERGEABLE = ("predictions", "summary", "hits")
+
+
+def merge_tables(tables: Sequence[FilePath], output: Path) -> None:
+    for path in tables:
+        require_rereadable(path)
+    first = TextFile(tables[0])
+    kind = table_kind(first)
+    if kind not in _MERGEABLE:
+        raise first.wrong_kind("esgpfp predictions, a summary or hits")
+    model = Table(first, kind, columns_of(first))
+    start = "".join(f"{line}\n" for line in first.head[: model.header_line])
+    if digest := model.header.get("queries"):
+        digests = [_like(model, path, kind).header["queries"] for path in tables]
+        if all(re.fullmatch("[0-9a-f]+", own) for own in digests):
+            start = start.replace(
+                f"# queries: {digest}", f"# queries: {summed_digest(int(own, 16) for own in digests)}"
+            )
+    with open_output(output, start.encode()) as file:
+        for deeper in (False, True) if kind == "hits" else (False,):
+            seen: set[str] = set()
+            for path in tables:
+                file.writelines(_rows(_like(model, path, kind), deeper, seen))
+
+
+def _like(model: Table, path: FilePath, kind: str) -> Table:
+    table = Table(TextFile(path), kind, model.columns)
+    ours, theirs = ({**own.header, "queries": "queries" in own.header} for own in (model, table))
+    differing = [key for key in ours | theirs if ours.get(key) != theirs.get(key)]
+    if differing or table.columns != model.columns:
+        what = ", ".join(differing) or "columns"
+        raise InputError(
+            f"differs from {model.path} in its {what}; make every part with the same reference and settings", path
+        )
+    return table
+
+
+def _rows(table: Table, deeper: bool, seen: set[str]) -> Iterator[bytes]:
+    """A query may be in one part only. A reference protein's deeper rows may be in many, and are kept once."""
+    own: set[str] = set()
+    for cells in table:
+        if "level" in table.columns:
+            cells = cells.where(table.equals(cells, "level", "1") != deeper)
+        names = table.text(cells, "query" if "level" in table.columns else "protein")
+        distinct = set(pc.unique(names).to_pylist())
+        if (repeated := sorted(distinct & seen)) and not deeper:
+            raise InputError(
+                f"repeats proteins of an earlier part, such as {examples(repeated)}; give each part once", table.path
+            )
+        own |= distinct
+        yield joined([cells.lines.text.filter(~to_numpy(pc.is_in(names, pa.array(repeated, pa.string()))))])
+    seen |= own

@@ -1,0 +1,198 @@
+"""A run's tables, in memory or on disk, and the check that they belong together."""
+
+import io
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, Protocol
+
+import pandas as pd
+
+from esgpfp.core.annotations import Ledger
+from esgpfp.core.hits import Hits, HitSource, Search
+from esgpfp.core.reference import Reference
+from esgpfp.core.scores import Scores
+from esgpfp.core.vocabulary import ANNOTATED
+from esgpfp.formats import predictions
+from esgpfp.formats.hits import HitsWriter, open_hits
+from esgpfp.formats.score_rows import read_score_rows
+from esgpfp.formats.table import Header, Table, frame_text, header_of, header_text, open_output, require_agreement
+from esgpfp.formats.text import TextFile, require_rereadable
+from esgpfp.runtime.errors import InputError, UsageError
+from esgpfp.runtime.outputs import new_file, new_files
+from esgpfp.runtime.parallel import ordered_map
+from esgpfp.runtime.progress import count, log, progress
+from esgpfp.settings import FilePath, Resources
+
+FILES = {f"{kind}.tsv": kind for kind in ("hits", "predictions", "summary")}
+
+
+class Results:
+    """What `predict`, `search` or `score` gave. The other functions take it wherever they take its files.
+
+    Attributes:
+        summary: A DataFrame with a row for each query.
+        predictions: A DataFrame with a row for each query and term.
+        hits: A DataFrame with a row for each hit.
+        provenance: A dict that names the queries, the search, the reference, the model and the settings.
+    """
+
+    def __init__(self, tables: Mapping[str, FilePath | bytes]):
+        self.tables = dict(tables)
+        self.headers: dict[str, dict[str, str]] = {}  # as each table was first seen
+
+    @classmethod
+    def of(cls, source: "Results | FilePath", kind: str, hits: "Results | FilePath | None" = None) -> "Results":
+        """From results, their folder, or one table of this kind; with other hits if they are given."""
+        if not isinstance(source, Results):
+            source = read_results(source) if Path(source).is_dir() else cls({kind: source})
+        source.name(kind)
+        return source if hits is None else cls({**source.tables, "hits": cls.of(hits, "hits").tables["hits"]})
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return self._frame("summary")
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        return self._frame("predictions")
+
+    @cached_property
+    def hits(self) -> pd.DataFrame:
+        return self._frame("hits")
+
+    @property
+    def provenance(self) -> dict[str, str]:
+        headers = (self.header(kind) for kind in self.tables)
+        return {key: value for header in headers for key, value in header.items() if key != "format"}
+
+    def __repr__(self) -> str:
+        return f"<esgpfp results: {', '.join(self.tables)}>"
+
+    def name(self, kind: str) -> FilePath:
+        if kind not in self.tables:
+            remedy = "give them as --hits, or " * (kind == "hits") + "give the whole folder from `predict`"
+            raise UsageError(f"these results have no {kind}; {remedy}")
+        table = self.tables[kind]
+        return f"the {kind} in memory" if isinstance(table, bytes) else table
+
+    def open(self, kind: str) -> TextFile:
+        name, table = self.name(kind), self.tables[kind]
+        if kind in self.headers:
+            require_rereadable(name)
+        file = TextFile(name, io.BytesIO(table) if isinstance(table, bytes) else None)
+        if self.headers.setdefault(kind, header_of(file)) != header_of(file):
+            raise InputError("was replaced by another run since; read it again with `read_results`", name)
+        return file
+
+    def header(self, kind: str) -> dict[str, str]:
+        return self.headers[kind] if kind in self.headers else header_of(self.open(kind))
+
+    def open_hits(self, reference: Reference, queries: FilePath | None = None) -> HitSource:
+        return open_hits(lambda: self.open("hits"), reference, queries)
+
+    def read_scores(self, reference: Reference) -> tuple[Scores, dict[str, str]]:
+        """The predictions, which must go with this reference, and their header."""
+        file = self.open("predictions")
+        if header := header_of(file):
+            Table(file, "predictions", ()).require_reference(reference)
+        ledger = Ledger(file.path)
+        scores = Scores.collect(read_score_rows(file), reference.ontology, ledger)
+        if ledger.left_out or ledger.mapped:
+            ledger.report()
+        return scores, header
+
+    def _frame(self, kind: str) -> pd.DataFrame:
+        return Table(self.open(kind), kind, ()).frame()
+
+
+def read_results(folder: FilePath) -> Results:
+    """Open the results that `predict` wrote. Each table is read when it is first used.
+
+    Args:
+        folder: The folder, with summary.tsv, predictions.tsv and hits.tsv.
+
+    >>> results = api.read_results("test-data/stored")
+    >>> results.provenance["method"], len(results.summary)
+    ('blend', 6)
+    """
+    results = Results({kind: Path(folder, name) for name, kind in FILES.items() if Path(folder, name).is_file()})
+    if not results.tables:
+        raise InputError(f"holds none of {', '.join(FILES)}; give the folder that `predict` wrote", folder)
+    *others, last = results.tables
+    for kind in others:
+        require_agreement(results.header(kind), results.header(last), results.name(kind), results.name(last))
+    return results
+
+
+class Scoring(Protocol):
+    """What the writer needs of a method."""
+
+    columns: tuple[str, ...]
+
+    def header(self) -> Header: ...
+    def notes(self) -> Iterable[str]: ...
+    def tables(self, hits: Hits) -> tuple[pd.DataFrame, pd.DataFrame]: ...
+
+
+class ResultWriter(ExitStack):
+    """Writes a run's tables as they are made: to files, which appear if the block succeeds, or to memory."""
+
+    def __init__(self, reference: Reference, inputs: Iterable[Any], earlier: Results | None = None):
+        super().__init__()
+        self.reference, self.inputs = reference, [reference, *inputs]
+        self.results = Results({"hits": earlier.tables["hits"]} if earlier else {})
+        self._files: dict[str, IO[bytes]] = {}
+        self._places: list[str] = []
+
+    def open_folder(self, folder: FilePath | None) -> None:
+        staged = None if folder is None else self.enter_context(new_files(folder, FILES, self.inputs))
+        for name, kind in FILES.items():
+            self._open(kind, staged and staged / name, folder and Path(folder, name))
+
+    def open(self, kind: str, path: FilePath | None) -> None:
+        self._open(kind, None if path is None else self.enter_context(new_file(path, self.inputs)), path)
+
+    def _open(self, kind: str, staged: Path | None, path: FilePath | None) -> None:
+        if staged is None:
+            held = self._files[kind] = io.BytesIO()
+            self.callback(lambda: self.results.tables.update({kind: held.getvalue()}))
+        else:
+            self._files[kind] = self.enter_context(open_output(staged))
+            self.results.tables[kind] = Path(path or "").absolute()
+            self._places.append(os.fspath(path or ""))
+
+    def __exit__(self, *failure: Any) -> None:
+        super().__exit__(*failure)
+        if failure[0] is None and self._places:
+            log.info(f"Wrote {', '.join(self._places)}")
+            for kind in (kind for kind in self._files if Path(self.results.name(kind)).is_file()):
+                self.results.header(kind)
+
+    def start_hits(self, search: Search) -> HitsWriter:
+        return HitsWriter(self._files["hits"], self.reference, search)
+
+    def write_scores(self, scoring: Scoring, batches: Iterable[Hits], resources: Resources) -> None:
+        for note in scoring.notes():
+            log.info(note)
+        file, summary_file = self._files["predictions"], self._files.get("summary")
+        file.write(header_text("predictions", scoring.header(), (*predictions.COLUMNS, *scoring.columns)))
+
+        def work(hits: Hits) -> tuple[bytes, pd.DataFrame]:
+            rows, summary = scoring.tables(hits)
+            return predictions.predictions_text(hits.queries, rows, self.reference, scoring.columns), summary
+
+        statuses = pd.Series(dtype=int)
+        with progress("Scoring", None) as advance:
+            for text, summary in ordered_map(work, batches, resources.workers):
+                file.write(text)
+                if summary_file:
+                    start = header_text("summary", scoring.header(), list(summary)) if statuses.empty else b""
+                    summary_file.write(start + frame_text(summary))
+                statuses = statuses.add(summary["status"].value_counts(), fill_value=0).astype(int)
+                advance(len(summary))
+        others = statuses.drop(ANNOTATED, errors="ignore").sort_values(ascending=False)
+        reasons = f" ({', '.join(f'{reason}: {number:,}' for reason, number in others.items())})" * bool(len(others))
+        log.info(f"Confident terms for {statuses.get(ANNOTATED, 0):,} of {count(statuses.sum(), 'protein')}{reasons}")

@@ -1,0 +1,65 @@
+"""Which well-studied species a query is most like. Each has its own biology and its own habits of annotation."""
+
+from functools import cached_property
+
+import numpy as np
+
+from esgpfp.core.arrays import Array, rowwise_product
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, whole_identity
+from esgpfp.learning import softmax
+from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence
+from esgpfp.learning.evidence.frequency import prior_of
+from esgpfp.learning.evidence.sequence import Regression
+from esgpfp.learning.sample import FIT
+from esgpfp.learning.store import from_rows, to_rows
+from esgpfp.learning.training import Training, species_columns
+
+SHRINKAGE = 50  # a small count is pulled toward the overall frequency, as if by this many further proteins
+_IDENTITY_STEPS = np.array([0.1, 0.25, 0.4, 0.6, 0.8, 0.92])
+_LIKENESS = (
+    *("species_0", "species_1", "species_2", "species_3", "species_4", "species_5", "species_6", "species_7"),
+    *("species_8", "species_9", "species_10", "species_11", "species_12"),
+)
+
+
+class Species(Evidence):
+    explained = {"by_species": "frequency in the species that it is most like"}
+
+    @classmethod
+    def fit(cls, training: Training) -> None:
+        own, model, reference = training.background, training.model, training.reference
+        weights = own.membership.T * own.weight
+        totals = (weights @ own.judged)[:, training.ontology.aspect] + SHRINKAGE
+        frequency = (weights @ own.labels + SHRINKAGE * prior_of(model)) / totals
+        model.terms["species_prior"] = to_rows(frequency.astype(np.float32).T)
+        model.values["species"] = own.species.tolist()
+        kind = cls(reference, model)
+        inputs = np.vstack([kind._inputs(Batch(hits, reference)) for hits in training.hits[FIT]])
+        columns = species_columns(reference.annotations.taxon[training.sample.parts[FIT]], own.species)
+        model.values["species_weights"] = softmax.fit_weights(inputs, columns, len(own.species) + 1).tolist()
+
+    def features(self, batch: Batch, candidates: Candidates) -> dict[str, Array]:
+        query, (terms, column) = candidates.query, np.unique(candidates.term, return_inverse=True)
+        possible = None if batch.organism is None else batch.organism.possible_species(self._species)
+        likeness = softmax.probabilities(self._inputs(batch), np.array(self.model.values["species_weights"]), possible)
+        frequency = rowwise_product(likeness, from_rows(self.model.terms["species_prior"])[terms].T)[query, column]
+        return {
+            "by_species": frequency,
+            "species_lift": frequency / (prior_of(self.model)[candidates.term] + 1e-3),
+            **dict(zip(_LIKENESS, likeness[query].T, strict=False)),
+        }
+
+    @cached_property
+    def _species(self) -> Array:
+        return np.array(self.model.values["species"], np.int32)
+
+    def _inputs(self, batch: Batch) -> Array:
+        """A close hit in mouse suggests human, not mouse, so identities enter in steps with weights of their own."""
+        rows = batch.hits.rows[batch.hits.rows["evalue"] <= SIGNIFICANT_EVALUE]
+        nearest = np.zeros((len(batch.hits), len(self._species) + 1))
+        columns = species_columns(self.reference.annotations.taxon[rows["subject"]], self._species)
+        np.maximum.at(nearest, (rows["query"].to_numpy(), columns), whole_identity(rows))
+        steps = (nearest[:, :, None] >= _IDENTITY_STEPS).reshape(len(nearest), -1)
+        relative = (nearest / (nearest.max(axis=1, keepdims=True) + 1e-6)) ** 3
+        by_composition = batch.once(self.model.once(Regression))[1]
+        return np.column_stack([np.ones(len(nearest)), steps, relative, 5 * by_composition])

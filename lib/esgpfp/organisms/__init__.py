@@ -1,0 +1,1 @@
+"""The taxonomy, the organism behind the queries, and the terms that it cannot have."""

@@ -1,0 +1,96 @@
+"""The PDF about a set of predictions, and about some of its proteins in detail."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from matplotlib.backends.backend_pdf import PdfPages
+
+from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.core.hits import Hits
+from esgpfp.core.ontology import Ontology
+from esgpfp.core.scores import Scores
+from esgpfp.core.vocabulary import CONFIDENT
+from esgpfp.formats.two_columns import read_slim
+from esgpfp.methods.summary import statuses
+from esgpfp.report.finished_run import FinishedRun, hits_named
+from esgpfp.report.page import Page
+from esgpfp.report.protein import protein_pages
+from esgpfp.report.proteome import Proteome, proteome_pages
+from esgpfp.report.style import PDF_METADATA, house_style
+from esgpfp.runtime.errors import InputError, UsageError, examples
+from esgpfp.runtime.limits import MAX_PROTEINS_IN_DETAIL
+from esgpfp.settings import FilePath
+
+FEW_PROTEINS = 10
+DEFAULT_SLIM = "goslim_generic"
+
+
+def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: FilePath | None) -> int:
+    """`proteins` get pages of their own, as all do when there are few. Gives the number of pages."""
+    if len(proteins) > MAX_PROTEINS_IN_DETAIL:
+        raise UsageError(f"a report shows at most {MAX_PROTEINS_IN_DETAIL} proteins in detail; make several")
+    reference, source, scores = run.reference, run.source, run.scores
+    assert scores is not None
+    slim_terms, slim_name = _slim(slim, reference.ontology)
+    confident, high = scores.graded(CONFIDENT), scores.graded(["high"])
+    status, chosen = _survey(run, scores, np.diff(confident.indptr) > 0, proteins)
+    cases = [run.case(hits) for hits in chosen]
+
+    def pages() -> Iterator[Page]:
+        proteome = Proteome(status, confident, high, slim_terms, slim_name)
+        yield from proteome_pages(proteome, reference, run.header, run.scorer.method.citation)
+        graph = source.graph() if cases and source.search.levels_available > 1 else None
+        for case in cases:
+            own = status[case.hits.queries[0]]
+            yield from protein_pages(case, own, reference, graph, source.search.settings.hits_per_level)
+
+    with house_style(), warnings.catch_warnings(), PdfPages(path, metadata=PDF_METADATA) as pdf:
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # it is drawn as a box
+        for page in pages():
+            pdf.savefig(page.figure)
+        return pdf.get_pagecount()
+
+
+def _survey(
+    run: FinishedRun, scores: Scores, is_annotated: Array, names: Sequence[str]
+) -> tuple[pd.Series, list[Hits]]:
+    """Every query's status, and the hits of those to show in detail."""
+    predicted = to_numpy(scores.proteins)
+    annotated = set(predicted[is_annotated])
+    status: dict[str, str] = {}
+    named: dict[str, Hits] = {}
+    leading: list[Hits] = []
+    for batch in run.source.batches:
+        own = pd.Series(np.flatnonzero([query in annotated for query in batch.queries]))
+        status.update(zip(batch.queries, statuses(batch, own), strict=True))
+        named.update(hits_named(batch, names))
+        leading += [hits for _, hits in hits_named(batch, batch.queries[: FEW_PROTEINS - len(leading)])]
+    if missing := [name for name in (*names, *predicted) if name not in status and name not in named]:
+        raise InputError(
+            f"has no query {examples(missing)}; give the hits behind these predictions, and ids from them",
+            run.hits_name,
+        )
+    for hits in leading:  # refuses hits that do not give these predictions
+        run.case(hits)
+    chosen = [named[name] for name in dict.fromkeys(names)] or (leading if len(status) <= FEW_PROTEINS else [])
+    return pd.Series(status), chosen
+
+
+def _slim(slim: FilePath | None, ontology: Ontology) -> tuple[Array, str]:
+    if slim is not None and Path(slim).is_file():
+        terms, name = read_slim(slim, ontology), "the given GO slim"
+    else:
+        name, subsets = str(slim or DEFAULT_SLIM), to_numpy(ontology.subsets.flatten())
+        terms = to_numpy(pc.list_parent_indices(ontology.subsets))[subsets == name]
+        if slim is not None and not len(terms):
+            raise InputError(
+                f"is neither a file nor a subset of the ontology (it has: {', '.join(sorted(set(subsets))) or 'none'})",
+                slim,
+            )
+        if not len(terms):
+            terms, name = np.flatnonzero(ontology.depth == 2), f"depth 2 (the ontology has no {DEFAULT_SLIM})"
+    return terms[ontology.depth[terms] > 0], name

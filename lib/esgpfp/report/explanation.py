@@ -1,0 +1,94 @@
+"""Why a protein got a term, in words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from esgpfp.core.arrays import row_columns, to_numpy
+from esgpfp.core.ontology import ASPECTS, Ontology
+from esgpfp.methods.case import Case
+from esgpfp.methods.method import Method
+from esgpfp.report.finished_run import FinishedRun, hits_named
+from esgpfp.runtime.errors import InputError, examples
+
+
+def explanation(run: FinishedRun, protein: str, term: str) -> str:
+    number = _find_term(term, run.reference.ontology)
+    found = next((own for batch in run.source.batches for _, own in hits_named(batch, [protein])), None)
+    if found is None:
+        raise InputError(f"has no query {examples([protein])}; give an id from its `query` column", run.hits_name)
+    return "\n".join(_account(run.case(found), run.scorer.method, number))
+
+
+def _find_term(text: str, ontology: Ontology) -> int:
+    by_name = np.flatnonzero(to_numpy(pc.equal(pc.utf8_lower(ontology.names), text.strip().lower())))
+    term = by_name[0] if len(by_name) else ontology.find([text.strip().upper().replace("GO_", "GO:")])[0]
+    if term < 0:
+        raise InputError(f"the reference has no term {examples([text])}; give a GO id, or a name as in the predictions")
+    return int(term)
+
+
+def _account(case: Case, method: Method, term: int) -> Iterator[str]:
+    ontology = method.ontology
+    yield f"{case.hits.queries[0]}: {ontology.ids[term]} {ontology.names[term]} ({ASPECTS[ontology.aspect[term]]})"
+    kept, scored = (rows[rows["term"] == term] for rows in (case.rows, case.unfiltered))
+    if scored.empty:
+        yield f"The method {method.settings.method} gives it no score: nothing in the hits points to this term."
+        return
+    row = scored.iloc[0]
+    verdict = "left out of the predictions by --min-score, --top-k or the taxon"
+    if len(kept):
+        verdict = f"confidence {kept['confidence'].iloc[0]}, basis {kept['basis'].iloc[0]}"
+    yield f"Score {row['score']:.4f} by {method.settings.method}: {verdict}"
+    if "raw_score" in row:
+        step = "over the best of its aspect" if np.isnan(row["p_value"]) else f"with P-value {row['p_value']:.2g}"
+        yield f"It comes from the raw score {row['raw_score']:.4f}, {step}."
+    if evidence := list(method.evidence(case.hits, term)):
+        yield "\nThe method weighs many things at once, so its evidence does not add up to the score."
+        yield from (f"  {value:5.2f}  {words}" for value, words in evidence)
+
+    parts = case.contributions(term)
+    yield ""
+    if parts.empty:
+        yield "No hit carries this term."
+        return
+    table = _table(parts, method, term)
+    if method.additive:
+        table.insert(4, "contribution", [f"{value:.6f}" for value in parts["share"] * row["score"]])
+    else:
+        yield "Hits that carry the term, by their share of its weight:"
+    if "raw_score" in row:
+        table.insert(4, "raw", [f"{value:.4f}" for value in parts["amount"]])
+    widths = [max(len(name), table[name].str.len().max()) for name in table]
+    for cells in (list(table), *table.to_numpy()):
+        yield "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip()
+
+
+def _table(parts: pd.DataFrame, method: Method, term: int) -> pd.DataFrame:
+    reference, ontology = method.reference, method.ontology
+    is_below = ontology.ancestors[:, [term]].toarray()[:, 0]
+    associated = is_below if method.fam is None else method.fam @ is_below > 0
+
+    def route(subject: int, through_fam: bool) -> str:
+        terms, tested = (
+            row_columns(own, subject) for own in (reference.annotations.terms, reference.annotations.experimental)
+        )
+        sources = terms[(associated if through_fam else is_below)[terms]]
+        named = ", ".join(ontology.ids.take(sources[:3]).to_pylist()) + (" ..." if len(sources) > 3 else "")
+        if through_fam:
+            return f"through the FAM, from {named}"
+        how = "has the term" if term in sources else f"has {named}"
+        return f"{how}, by experiment" if np.isin(sources, tested).any() else how
+
+    return pd.DataFrame(
+        {
+            "protein": reference.proteins.take(parts["subject"].to_numpy()).to_pylist(),
+            "level": ["2+" if np.isnan(evalue) else "1" for evalue in parts["evalue"]],
+            "evalue": ["-" if np.isnan(evalue) else f"{evalue:.2g}" for evalue in parts["evalue"]],
+            "identity": ["-" if np.isnan(identity) else f"{identity:.1%}" for identity in parts["identity"]],
+            "share": [f"{share:.1%}" for share in parts["share"]],
+            "how": list(map(route, parts["subject"], parts["through_fam"])),
+        }
+    )

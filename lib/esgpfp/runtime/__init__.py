@@ -1,0 +1,1 @@
+"""Running as a program: errors, limits, messages, threads, child processes and safe outputs. No science."""

@@ -1,1 +1,0 @@
-"""One function a command: each reads files and writes files."""

@@ -1,1 +1,0 @@
-"""Fitting the blend and PFP's expected accuracy on a reference's own proteins."""
