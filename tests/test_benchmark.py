@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -10,7 +9,6 @@ from esgpfp import api
 from esgpfp.core.reference import Reference
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
-from esgpfp.learning.sample import draw
 from helpers import QUICK, SAMPLE, gaf_row, go, mutated, sequence, table, world_files, write
 
 
@@ -45,8 +43,7 @@ def test_changing_the_targets_annotations_changes_no_byte_of_a_trained_reference
     assert "trained: yes" in api.info(first)
     assert first.manifest == second.manifest
     assert not set(first.sequences.to_pylist()) & set(targets.values())
-    sample = draw(first, training, 200, np.random.default_rng(1))
-    assert not set(first.proteins.take(sample.proteins).to_pylist()) & set(twins)
+    assert not set(first.proteins.to_pylist()) & set(twins)
 
 
 @pytest.fixture

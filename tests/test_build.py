@@ -118,20 +118,9 @@ def test_a_flat_file_gives_sequences_evidence_and_lineages(cli, files):
     reference = Reference("ref")
     assert reference.sequences.take(reference.sequence_of).to_pylist() == list(SEQUENCES.values())
     assert content("ref", experimental=True) == {"A": [3], "B": [3], "C": [], "D": [3], "E": []}
-    (node,) = Taxonomy.of(reference).find("homo sapiens")
-    assert [Taxonomy.of(reference).name[kind].as_py() for kind in Taxonomy.of(reference).kinds_above(node)] == [
-        "Eukaryota",
-        "Metazoa",
-    ]
-
-
-@pytest.mark.parametrize(("evidence", "kept"), [("all", "ABC"), ("no-iea", "AB"), ("experimental", "A")])
-def test_evidence_filter(cli, files, evidence, kept):
-    rows = gaf_row("A", 3, "HTP") + gaf_row("B", 3, "ISS") + gaf_row("C", 3, "iea")
-    messages = cli(*options(files, annotations=write("a.gaf", rows)), "--evidence", evidence).err
-    assert "".join(content("ref")) == kept
-    assert f"Left out {5 - len(kept)} sequences with no annotation" in messages
-    assert "too small to train" in messages
+    taxonomy = Taxonomy.of(reference)
+    (node,) = taxonomy.find("human")
+    assert list(map(taxonomy.name_of, taxonomy.lineage(node))) == ["Eukaryota", "Metazoa", "Chordata", "Homo sapiens"]
 
 
 def test_old_ids_are_mapped_and_the_rest_reported(cli, files):

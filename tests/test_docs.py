@@ -69,7 +69,7 @@ def test_the_demo_needs_no_search_program(tmp_path):
     assert result.returncode == 0, result.stderr
     assert "embedded HMMER engine" in result.stderr
     assert "N-succinylarginine dihydrolase activity" in result.stdout
-    ncam2 = scores("esgpfp-demo/predictions.tsv", "O15394")
+    ncam2 = scores("esgpfp-demo/esg.tsv", "O15394")
     assert ncam2[7155] >= 0.35 > ncam2.get(6468, 0)  # cell adhesion, and protein phosphorylation
     assert set(table("esgpfp-demo/summary.tsv")["status"]) == {"annotated"}
     assert Path("esgpfp-demo/report.pdf").read_bytes().startswith(b"%PDF")

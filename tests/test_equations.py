@@ -132,7 +132,7 @@ def test_support_confidence_and_summary(score_toy):
     assert rows.loc[("chance", "wall"), ["score", *shown]].tolist() == [1, "E", 0.5, "weak", "distant"]
     summary = table("summary.tsv").set_index("protein")
     assert summary["status"].to_dict() == {"Q": "annotated", "chance": "no significant hit", "alone": "no hit"}
-    assert summary.loc["Q", "biological_process"] == "growth signalling (0.60)"
+    assert summary.loc["Q", "biological_process"] == f"growth signalling [{go(14)}] (0.60)"
 
 
 def test_summary_names_only_the_most_specific_terms(score_toy):

@@ -253,4 +253,4 @@ def test_an_option_of_another_method_is_pointed_out(cli, trained):
     messages = cli(
         "score", DATA / "stored/hits.tsv", "-r", trained, "-o", "out", "--propagate", "--stage-weight", 1
     ).err
-    assert "The method blend does not use --propagate, --stage-weight" in messages
+    assert "The method consensus does not use --propagate, --stage-weight" in messages

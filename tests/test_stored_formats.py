@@ -23,7 +23,8 @@ def test_the_reference_still_searches_and_scores(cli, trained):
 
 
 @pytest.mark.parametrize(
-    ("stored", "options"), [("predictions.tsv", ()), ("esg.tsv", ("--method", "esg", "--fam", STORED / "fam.tsv"))]
+    ("stored", "options"),
+    [("predictions.tsv", ("--method", "blend")), ("esg.tsv", ("--method", "esg", "--fam", STORED / "fam.tsv"))],
 )
 def test_hits_fam_neighbors_and_model_still_give_the_same_scores(cli, trained, stored, options):
     cli("score", STORED / "hits.tsv", "-r", trained, "-o", "out.tsv", *options)

@@ -14,7 +14,8 @@ from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
 from esgpfp.learning.calibration import Curve, calibration_error, reliability
 from esgpfp.learning.pfp_accuracy import PfpAccuracy
-from esgpfp.learning.sample import draw
+from esgpfp.learning.sample import draw_labelled
+from esgpfp.search.levels import Searcher
 from helpers import DATA, SAMPLE, fasta_text, sequence, table, write
 
 QUERIES = DATA / "queries.fasta"
@@ -37,8 +38,8 @@ def table_of_sample():
     return pd.read_csv(SAMPLE["annotations"], sep="\t")
 
 
-def card(reference):
-    return json.loads(Path(reference, "model/card.json").read_text())
+def card(reference, model="model"):
+    return json.loads(Path(reference, model, "card.json").read_text())
 
 
 def test_the_report_card(cli, fresh):
@@ -64,14 +65,15 @@ def test_labels_that_nothing_predicts_are_not_learned(tmp_path):
     )
     files = {"sequences": write("s", fasta_text(sequences)), "annotations": write("a", rows)}
     api.build(**files, ontology=SAMPLE["ontology"], output="ref", settings=api.BuildSettings(engine="mmseqs"))
-    fmax = {method: np.mean(list(own.values())) for method, own in card("ref")["fmax"].items()}
-    assert fmax["blend"] < fmax["naive"] + 0.03
-    assert fmax["top"] < 0.1
+    for model, method in (("model", "blend"), ("consensus", "consensus")):
+        fmax = {name: np.mean(list(own.values())) for name, own in card("ref", model)["fmax"].items()}
+        assert fmax[method] < fmax["naive"] + 0.03
+        assert fmax["top"] < 0.1
 
 
-def test_the_sample_shares_no_sequence_with_the_background(trained):
-    reference = Reference(trained)
-    sample = draw(reference, api.BuildSettings(), 600, np.random.default_rng(1))
+def test_the_sample_shares_no_sequence_with_the_background(fresh):
+    reference = Reference(fresh)
+    sample = draw_labelled(Searcher(reference, api.Resources()), api.BuildSettings(train_size=600))
     sequences = reference.sequence_of[sample.proteins]
     assert len(set(sequences)) == 600
     assert not set(sequences) & set(reference.sequence_of[sample.others])
@@ -81,7 +83,7 @@ def test_blend_scores_parents_known_terms_and_orphans(cli, fresh):
     records = {record.id: record.sequence for record in read_fasta(TextFile(QUERIES))}
     protein = next(iter(records))
     queries = write("q", fasta_text({"copy": records[protein], "orphan": "W" * 30, "nothing": ""}))
-    assert "Using the method blend" in cli("predict", queries, "-r", fresh, "-o", "out").err
+    cli("predict", queries, "-r", fresh, "-o", "out", "--method", "blend")
     rows, ontology = table("out/predictions.tsv"), Reference(fresh).ontology
     assert set(rows["protein"]) == {"copy", "orphan"}
     for _, own in rows.groupby("protein"):
@@ -95,11 +97,11 @@ def test_blend_scores_parents_known_terms_and_orphans(cli, fresh):
     assert (copy.reindex(others)["score"].fillna(0) < 1).all()
     orphan = rows.query("protein == 'orphan'")
     assert (set(orphan["basis"]), set(orphan["confidence"])) == ({"no homolog"}, {"weak"})
-    cli("predict", queries, "-r", fresh, "-o", "out", "--exclude-self")
+    cli("predict", queries, "-r", fresh, "-o", "out", "--method", "blend", "--exclude-self")
     assert "known" not in set(table("out/predictions.tsv")["basis"])
 
 
-@pytest.mark.parametrize("method", ["blend", "esg", "pfp", "top", "vote", "naive"])
+@pytest.mark.parametrize("method", ["consensus", "blend", "esg", "pfp", "top", "vote", "naive"])
 def test_search_then_score_gives_what_predict_gives(cli, trained, method):
     cli("predict", QUERIES, "-r", trained, "-o", "out", "--method", method, "--exclude-self")
     cli("search", QUERIES, "-r", trained, "-o", "hits.tsv", "--exclude-self")
@@ -116,7 +118,7 @@ def test_a_fit_holds_only_for_its_own_settings(cli, trained, toy):
     assert table("out.tsv")["p_value"].isna().all()
     assert "not trained for another FAM" in cli.fails(*score, "blend", "--no-fam", status=2)
     predict = "predict", QUERIES, "-o", "out", "-r"
-    assert "Using the method esg, since blend" in cli(*predict, trained, "--sensitivity", "fast").err
+    assert "Using the method consensus" in cli(*predict, trained, "--sensitivity", "fast").err
     assert "not trained for 200 hits" in cli.fails(*predict, trained, "--max-hits", 200, "--method", "blend", status=2)
     assert "needs a trained reference" in cli.fails(*predict, toy, "--method", "blend", status=2)
 

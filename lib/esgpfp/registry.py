@@ -3,7 +3,9 @@
 from pkgutil import resolve_name
 from typing import Any
 
+# The first method is the default.
 METHODS = {
+    "consensus": "methods.consensus:Consensus",
     "blend": "methods.blend:Blend",
     "esg": "methods.esg:Esg",
     "pfp": "methods.pfp:Pfp",

@@ -111,7 +111,7 @@ class BuildSettings(Settings):
     evidence: str = option("all", EVIDENCE_FILTERS, "Which annotations to keep.")
     keep_unannotated: bool = option(False, bool, "Keep sequences with no annotation.")
     neighbors: bool = option(False, bool, "Store each protein's own hits, so that ESG needs one search a query.")
-    train: bool = option(True, bool, "Fit the blend and PFP's expected accuracy.")
+    train: bool = option(True, bool, "Fit consensus, the blend and PFP's expected accuracy.")
     train_size: int | None = option(None, int, "Proteins to train on.  [default: what suits the engine]", 1)
     labels: str = option("auto", ("auto", "experimental", "all"), "What the blend and PFP learn to predict.")
     seed: int = option(1, int, "Chooses the training sample.", 0, 2**31 - 1)
@@ -145,11 +145,14 @@ class FamSettings(Settings):
 class ScoreSettings(Settings):
     """How hits become scores. Each method names the options from `fam` on that it reads."""
 
-    method: str | None = option(None, METHODS, "[default: blend on a trained reference, else esg]")
+    method: str | None = option(None, METHODS, "[default: consensus; for CAFA, use blend]")
     min_score: float = option(0.01, float, "Leave out terms below this.", 0, 1)
     top_k: int | None = option(None, int, "Keep only this many terms of each aspect.", 1)
     taxon: Taxon | None = option(
-        None, str, "The organism: an NCBI id, a name, auto or none.  [default: auto for blend]", metavar="TAXON"
+        None,
+        str,
+        "The organism: an NCBI id, a name, auto or none.  [default: auto for consensus and blend]",
+        metavar="TAXON",
     )
     ignore_better_than: float = option(0.0, float, "Ignore the query's hits below this E-value, at every level.", 0)
     fam: FilePath | None = option(None, str, "ESG, PFP: a FAM from `esgpfp fam`.", metavar="FILE")
@@ -225,6 +228,9 @@ class BenchmarkSettings(Settings):
     date: str | None = option(None, str, "Time split of one GAF: rows after this day are new.", metavar="YYYY-MM-DD")
     evidence: str | None = option(None, EVIDENCE_FILTERS, "The truth.  [default: all; experimental in a time split]")
     species: tuple[Taxon, ...] = option((), str, "Only these, by NCBI id or name.", metavar="TAXON", repeats="species")
+    hold_out: tuple[Taxon, ...] = option(
+        (), str, "This whole clade leaves the reference, and gives the targets.", metavar="TAXON", repeats="hold-out"
+    )
     per_species: int = option(200, int, "Hold-out: targets for each species.", 1)
     seed: int = option(1, int, "Hold-out: chooses the targets.", 0)
     require_hit: bool = option(False, bool, "Hold-out: only targets with an annotated hit below E = 0.01.")

@@ -20,12 +20,12 @@ from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.table import write_frame
 from esgpfp.formats.taxdump import read_taxonomy
 from esgpfp.formats.text import TextFile
-from esgpfp.organisms.taxonomy import Taxonomy, ncbi_id
-from esgpfp.runtime.errors import InputError, examples
+from esgpfp.organisms.taxonomy import Taxonomy, common_taxa, ncbi_id
+from esgpfp.runtime.errors import InputError, UsageError, examples
 from esgpfp.runtime.progress import count, log
 from esgpfp.search.engine import each_sequence
 from esgpfp.search.levels import Searcher
-from esgpfp.settings import BenchmarkSettings, BuildSettings, FilePath, Resources, SearchSettings
+from esgpfp.settings import BenchmarkSettings, BuildSettings, FilePath, Resources, SearchSettings, Taxon
 
 TRUTH_FILES = {"no": "truth.tsv", "limited": "truth_limited.tsv", "partial": "truth_partial.tsv"}
 FILES = (
@@ -42,12 +42,39 @@ class Benchmark:
         self.proteins, self.ontology = SequenceFile(sources.sequences), read_ontology(sources.ontology)
         self.size, self.path = len(self.proteins.ids), sources.annotations or sources.sequences
         self.rows = self.usable(self.proteins.annotation_rows(sources.annotations), self.path)
-        self.species = [ncbi_id(taxon) or self.taxonomy.id_of(taxon) for taxon in settings.species]
+        self.species = [ncbi_id(taxon) or self._species_id(taxon) for taxon in settings.species]
 
     @cached_property
     def taxonomy(self) -> Taxonomy:
         given = self.sources.taxonomy
-        return read_taxonomy(given) if given else Taxonomy.from_lineages(self.proteins.lineages)
+        return read_taxonomy(given) if given else Taxonomy.from_lineages(self.proteins.lineages).or_common()
+
+    def _species_id(self, name: Taxon) -> int:
+        """The taxon of that name, or its one strain that has most of its proteins."""
+        taxa = self.taxa(self.rows)
+        return int(pd.Series(taxa[self._inside(name, taxa)]).mode()[0])
+
+    def _inside(self, clade: Taxon, taxa: Array) -> Array:
+        """Whether each of the taxa is in the clade, which must have some."""
+        distinct, inverse = np.unique(taxa, return_inverse=True)
+        inside = (distinct == ncbi_id(clade)) & (distinct > 0)
+        if len(self.taxonomy.find(clade)) or not inside.any():
+            lineages = self.taxonomy.lineages(self.taxonomy.nodes_of(distinct))
+            inside = np.isin(lineages, self.taxonomy.resolve(clade, taxa)).any(axis=1)
+        if not inside.any():
+            raise InputError(f"has no protein of {clade!r}; check the name, and that the rows have taxa", self.path)
+        return inside[inverse]
+
+    def _held_clades(self, taxa: Array) -> Array:
+        """Whether each protein leaves the reference with its clade."""
+        held = np.zeros(len(taxa), bool)
+        for clade in self.settings.hold_out:
+            inside = self._inside(clade, taxa)
+            if self.taxonomy is common_taxa() and set(taxa[inside].tolist()) != {ncbi_id(clade)}:
+                raise UsageError(f"to find all of {clade!r}, give NCBI's taxdump.tar.gz as --taxonomy, or a flat file")
+            log.info(f"Holding out {clade}: {count(inside.sum(), 'protein')}")
+            held |= inside
+        return held
 
     def hold_out(self, scratch: Path, resources: Resources) -> None:
         """The targets leave the reference, and so do the entries that share their sequence."""
@@ -68,6 +95,8 @@ class Benchmark:
             return hits.assign(query=proteins[hits["query"]], subject=positions(subjects, self.proteins.ids))
 
         eligible = np.random.default_rng(settings.seed).permutation(np.flatnonzero(np.diff(truth.indptr)))
+        leaves = self._held_clades(taxa)
+        eligible = eligible[leaves[eligible]] if settings.hold_out else eligible
         present = np.unique(taxa[eligible])
         if missing := [taxon for taxon in self.species if taxon not in present]:
             raise InputError(
@@ -83,7 +112,8 @@ class Benchmark:
             log.info(f"Species {taxon or 'unknown'}: {count(len(chosen), 'target')}")
             targets += sorted(chosen)
         held = np.array(targets, int)
-        self.write_sides(held, taxa, rows[~np.isin(sequence_of[rows["protein"]], sequence_of[held])])
+        leaves |= np.isin(sequence_of, sequence_of[held])
+        self.write_sides(held, taxa, rows[~leaves[rows["protein"]]])
         self.write_terms("truth.tsv", matrix(held, held, True, (self.size, self.size)) @ truth)
 
     def split_by_time(self, later: FilePath | None) -> None:

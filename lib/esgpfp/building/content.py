@@ -16,14 +16,15 @@ from esgpfp.core.bundle import write_arrow
 from esgpfp.core.fam import association_matrix
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import Ontology
-from esgpfp.core.reference import KINDS, TAXONOMY, write_content, write_fam
+from esgpfp.core.reference import CONSTRAINTS, TAXONOMY, write_content, write_fam
 from esgpfp.formats.annotation_rows import entry_rows, read_annotation_rows
+from esgpfp.formats.constraints import read_constraints
 from esgpfp.formats.fasta import Record, read_fasta
 from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.taxdump import read_taxonomy
 from esgpfp.formats.text import TextFile
 from esgpfp.formats.uniprot import Entry, is_uniprot, read_uniprot
-from esgpfp.organisms.kinds import Kinds
+from esgpfp.organisms.constraints import constraint_columns
 from esgpfp.organisms.taxonomy import Taxonomy
 from esgpfp.runtime.errors import InputError, UsageError, examples
 from esgpfp.runtime.progress import count, log
@@ -35,6 +36,7 @@ class Sources(NamedTuple):
     annotations: FilePath | None
     ontology: FilePath
     taxonomy: FilePath | None
+    constraints: FilePath | None = None
 
 
 class SequenceFile:
@@ -82,9 +84,11 @@ class SequenceFile:
 
 def store_content(folder: Path, sources: Sources, settings: BuildSettings) -> dict[str, Any]:
     """Write all of a reference that needs no engine, and describe it for the manifest."""
-    sequences, annotations, ontology_file, taxonomy_file = sources
+    sequences, annotations, ontology_file, taxonomy_file, constraints = sources
     ontology = read_ontology(ontology_file)
     log.info(f"{ontology_file}: read {count(len(ontology), 'term')} of release {ontology.release}")
+    if constraints:
+        store_constraints(folder, constraints, ontology)
     proteins = SequenceFile(sequences)
     log.info(f"{sequences}: read {count(len(proteins.ids), 'sequence')}")
     ledger = Ledger(annotations or sequences)
@@ -103,15 +107,19 @@ def store_content(folder: Path, sources: Sources, settings: BuildSettings) -> di
     description = write_content(folder, ontology, annotated, residues)
     write_fam(folder, association_matrix(annotated.terms, FamSettings()))
     taxonomy = read_taxonomy(taxonomy_file) if taxonomy_file else Taxonomy.from_lineages(proteins.lineages)
-    store_taxonomy(folder, taxonomy, annotated, ontology)
+    store_taxonomy(folder, taxonomy, annotated)
     return {**description, "evidence": settings.evidence}
 
 
-def store_taxonomy(folder: Path, taxonomy: Taxonomy, annotations: Annotations, ontology: Ontology) -> None:
+def store_taxonomy(folder: Path, taxonomy: Taxonomy, annotations: Annotations) -> None:
     write_arrow(folder / TAXONOMY, taxonomy.columns())
-    kinds = Kinds.learn(taxonomy, annotations, ontology)
-    write_arrow(folder / KINDS, kinds.columns())
     if len(taxonomy.taxon):
         taxa = np.unique(annotations.taxon[annotations.taxon > 0])
         if len(lost := taxa[taxonomy.nodes_of(taxa) < 0]):
-            log.info(f"The taxonomy lacks {count(len(lost), 'taxon', 'taxa')}, such as {examples(lost)}")
+            log.info(
+                f"The taxonomy lacks {count(len(lost), 'taxon', 'taxa')}, such as {examples(lost)}; they count for no clade"
+            )
+
+
+def store_constraints(folder: Path, path: FilePath, ontology: Ontology) -> None:
+    write_arrow(folder / CONSTRAINTS, constraint_columns(read_constraints(path, ontology)))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from esgpfp.building.content import Sources, store_content, store_taxonomy
+from esgpfp.building.content import Sources, store_constraints, store_content, store_taxonomy
 from esgpfp.building.training import models, train
 from esgpfp.core import reference as parts
 from esgpfp.core.bundle import INDEX, seal, write_arrow
@@ -41,22 +41,26 @@ def build_from_reference(
     old: Reference,
     output: FilePath,
     taxonomy: FilePath | None,
+    constraints: FilePath | None,
     shards: Sequence[FilePath],
     settings: BuildSettings,
     resources: Resources,
 ) -> None:
     engine = settings.engine or old.manifest["engine"]["name"]
     kept = [parts.TERMS, parts.ALIASES, parts.PROTEINS, parts.SEQUENCES, parts.FAM]
-    kept += [] if taxonomy else [parts.TAXONOMY, parts.KINDS]
+    kept += [] if taxonomy else [parts.TAXONOMY]
+    kept += [parts.CONSTRAINTS] if parts.CONSTRAINTS in old.bundle and not constraints else []
     if engine == old.manifest["engine"]["name"]:
         kept += [parts.NEIGHBORS] if parts.NEIGHBORS in old.bundle and not shards else []
         asks_new_model = (settings.train_size, settings.labels, settings.seed) != (None, "auto", BuildSettings.seed)
         kept += [] if asks_new_model else [name for model in models() for name in old.bundle.names(model)]
-    with checkpoints_for(output) as checkpoints, new_folder(output, [old, taxonomy, *shards]) as folder:
+    with checkpoints_for(output) as checkpoints, new_folder(output, [old, taxonomy, constraints, *shards]) as folder:
         for name in kept:
             old.bundle.copy(name, folder)
         if taxonomy:
-            store_taxonomy(folder, read_taxonomy(taxonomy), old.annotations, old.ontology)
+            store_taxonomy(folder, read_taxonomy(taxonomy), old.annotations)
+        if constraints:
+            store_constraints(folder, constraints, old.ontology)
         description = {key: old.manifest[key] for key in ("digest", "go_release", "counts", "evidence")}
         _finish(folder, description, engine, shards, checkpoints, settings, resources)
     _announce(output)

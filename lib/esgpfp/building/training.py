@@ -6,16 +6,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.hits import Hits, Search
-from esgpfp.learning.sample import MIN_LABELLED, TEST, draw
+from esgpfp.core.hits import Search
+from esgpfp.learning.sample import MIN_LABELLED, SEARCH, TEST
 from esgpfp.learning.training import Training
 from esgpfp.methods.method import Setup
 from esgpfp.registry import METHODS, load
-from esgpfp.runtime.progress import count, log, progress
+from esgpfp.runtime.progress import count, log
 from esgpfp.search.levels import Searcher
-from esgpfp.settings import BuildSettings, Resources, ScoreSettings, SearchSettings
+from esgpfp.settings import BuildSettings, Resources, ScoreSettings
 
-BATCH_SIZE = 500
 # The untrained methods on the report card.
 RIVALS = {
     "esg (one level)": ScoreSettings(method="esg", use_levels=1),
@@ -34,27 +33,15 @@ def models() -> dict[str, list[str]]:
 
 
 def train(searcher: Searcher, folder: Path, methods: list[str], settings: BuildSettings, resources: Resources) -> None:
-    reference = searcher.reference
-    size = settings.train_size or searcher.engine.train_size
-    sample = draw(reference, settings, size, np.random.default_rng(settings.seed))
+    log.info(f"Training {' and '.join(methods)}")
+    reference, sample = searcher.reference, load(METHODS, methods[0]).draw(searcher, settings)
     if sample is None:
         needed = f"{MIN_LABELLED:,} distinct annotated sequences"
-        log.info(f"The reference is too small to train {' and '.join(methods)}, which needs {needed}")
+        log.info(f"The reference is too small to train, which needs {needed}")
         return
 
-    log.info(f"Training on {count(len(sample.proteins), 'protein')}, with {sample.kind} annotations as labels")
-    search = Search(SearchSettings(levels=1, exclude_self=True), searcher.name)
-    hits: list[list[Hits]] = []
-    with progress("Searching the training sample", len(sample.proteins)) as advance:
-        for proteins in sample.parts:
-            hits.append([])
-            for batch in searcher.search_entries(
-                proteins, search.settings, min(BATCH_SIZE, searcher.engine.batch_size)
-            ):
-                hits[-1].append(batch)
-                advance(len(batch))
-    log.info("Fitting the models")
-    training = Training(reference, sample, hits, search, settings.seed, resources)
+    log.info(f"Fitting to {count(len(sample.proteins), 'protein')}, with {sample.kind} annotations as labels")
+    training = Training(reference, sample, Search(SEARCH, searcher.name), settings.seed, resources)
     predictions = {name: load(METHODS, name).train(training) for name in methods}
     training.model.card |= training.test.card(predictions | _rivals(training), methods)
     training.model.write(folder)

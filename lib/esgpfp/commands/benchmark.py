@@ -40,8 +40,11 @@ def benchmark(
 
     if later and settings.date:
         raise UsageError("give --later or --date, not both")
-    if (later or settings.date) and (settings.require_hit or settings.max_identity is not None):
-        raise UsageError("--require-hit and --max-identity are for a hold-out, not a time split")
+    searches = settings.require_hit or settings.max_identity is not None
+    if (later or settings.date) and (searches or settings.hold_out):
+        raise UsageError("--hold-out, --require-hit and --max-identity are for a hold-out, not a time split")
+    if searches and settings.hold_out:
+        raise UsageError("--require-hit and --max-identity would count hits in the clade; leave out them or --hold-out")
     sources = Sources(sequences, annotations, ontology, taxonomy)
     with new_files(output, dict.fromkeys(FILES, "benchmark"), [*sources, later]) as folder, scratch_folder() as scratch:
         data = Benchmark(sources, folder, settings)

@@ -13,6 +13,7 @@ def build(
     output: FilePath,
     annotations: FilePath | None = None,
     taxonomy: FilePath | None = None,
+    constraints: FilePath | None = None,
     settings: BuildSettings = BuildSettings(),
     resources: Resources = Resources(),
 ) -> None:
@@ -24,6 +25,7 @@ def build(
         output: The new reference's folder.
         annotations: GAF, GPAD or a table of proteins and terms. A UniProt flat file needs none.
         taxonomy: NCBI's taxdump.tar.gz, or its folder.
+        constraints: GO's taxon constraints: a file, or a folder of them.
         settings: What to keep, and what to compute ahead.
         resources: Cores and memory.
 
@@ -36,7 +38,7 @@ def build(
     from esgpfp.building.content import Sources
     from esgpfp.building.stages import build_from_files
 
-    build_from_files(Sources(sequences, annotations, ontology, taxonomy), output, settings, resources)
+    build_from_files(Sources(sequences, annotations, ontology, taxonomy, constraints), output, settings, resources)
 
 
 def rebuild(
@@ -44,6 +46,7 @@ def rebuild(
     *,
     output: FilePath,
     taxonomy: FilePath | None = None,
+    constraints: FilePath | None = None,
     neighbor_shards: Sequence[FilePath] = (),
     settings: BuildSettings = BuildSettings(),
     resources: Resources = Resources(),
@@ -54,6 +57,7 @@ def rebuild(
         source: The reference to start from.
         output: The new reference's folder.
         taxonomy: NCBI's taxdump.tar.gz, or its folder.
+        constraints: GO's taxon constraints: a file, or a folder of them.
         neighbor_shards: All the results of `neighbors`.
         settings: What to compute ahead.
         resources: Cores and memory.
@@ -67,7 +71,9 @@ def rebuild(
 
     if settings.evidence != "all" or settings.keep_unannotated:
         raise UsageError("--from keeps the reference's annotations; to choose others, build from the files")
-    build_from_reference(Reference.of(source), output, taxonomy, listed(neighbor_shards), settings, resources)
+    build_from_reference(
+        Reference.of(source), output, taxonomy, constraints, listed(neighbor_shards), settings, resources
+    )
 
 
 def _build_or_rebuild(source: str | None, neighbor_shard: tuple[str, ...], **given: Any) -> None:
@@ -87,6 +93,7 @@ def _build_or_rebuild(source: str | None, neighbor_shard: tuple[str, ...], **giv
 COMMAND = command(
     build,
     *(file("--sequences"), file("--annotations"), file("--ontology"), file("--taxonomy", metavar="PATH")),
+    file("--constraints", metavar="PATH"),
     file("--from", "source", metavar="REF", help="Start from this reference instead of from files."),
     file("--neighbor-shard", multiple=True, help="With --from: a result of `esgpfp neighbors`. Give each one."),
     output("REF"),

@@ -20,9 +20,8 @@ DATA = Path(__file__).parent.parent / "demo_data"
 # The cases of the ESG paper.
 CASES = {"P76216": "AstB", "O15394": "NCAM2", "Q13976": "PRKG1", "P09619": "PDGFRB"}
 ASPECTS = {"function": "molecular_function", "process": "biological_process", "location": "cellular_component"}
-# Smaller than the defaults, to keep the demo short.
+# Smaller than the default, to keep the demo short.
 TRAIN_SIZE = 200
-HITS_PER_LEVEL = 20
 
 
 def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()) -> str:
@@ -49,21 +48,16 @@ def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()
             resources=resources,
         )
     fam(reference=reference, output=folder / "fam.tsv")
-    searching, scoring = SearchSettings(hits_per_level=HITS_PER_LEVEL, exclude_self=True), ScoreSettings(method="esg")
+    searching = SearchSettings(exclude_self=True)
     results = predict(
-        DATA / "queries.fasta",
-        reference=reference,
-        output=folder,
-        searching=searching,
-        scoring=scoring,
-        resources=resources,
+        DATA / "queries.fasta", reference=reference, output=folder, searching=searching, resources=resources
     )
-    others = {method: folder / f"{method}.tsv" for method in ("pfp", "top", "blend")}
+    others = {method: folder / f"{method}.tsv" for method in ("blend", "esg", "pfp", "top")}
     for method, path in others.items():
         score(hits, reference=reference, output=path, settings=ScoreSettings(method=method), resources=resources)
     metrics = evaluate(
         [predictions, *others.values()],
-        names=["esg", *others],
+        names=["consensus", *others],
         truth=DATA / "truth.tsv",
         reference=reference,
         output=folder / "evaluation",
@@ -75,7 +69,7 @@ def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()
 
 
 def _account(folder: Path, summary: "pd.DataFrame", metrics: "pd.DataFrame") -> str:
-    lines = ["", "ESG's most specific confident terms, with each protein's own entry left out:"]
+    lines = ["", "The most specific confident terms, with each protein's own entry left out:"]
     for row in summary.to_dict("records"):
         lines += ["", f"{row['protein']} ({CASES[row['protein']]})"]
         for label, aspect in ASPECTS.items():

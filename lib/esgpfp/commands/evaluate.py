@@ -107,7 +107,7 @@ def _evaluate(preset: str, settings: EvaluateSettings, **given: Any) -> str:
     source = click.get_current_context().get_parameter_source
     unset = {name: own for name, own in PRESETS[preset].items() if source(name) == click.core.ParameterSource.DEFAULT}
     summary = evaluate(settings=replace(settings, **unset), **given)
-    shown = ["fmax", "wfmax", "smin", "coverage", "funsim"]
+    shown = ["fmax", "wfmax", "smin", "coverage", "funsim", "confident_f"]
     rows = summary[summary["metric"].isin(shown)]
     table = rows.pivot_table("value", ["method", "aspect"], "metric", "first", sort=False)
     return table[shown].reset_index().to_string(index=False, float_format="{:.3f}".format)

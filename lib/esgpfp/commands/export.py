@@ -36,12 +36,13 @@ def export(
     from esgpfp.core.reference import Reference
     from esgpfp.formats.exports.export import Export
     from esgpfp.formats.results import Results
+    from esgpfp.methods.method import Method
 
     reference, results = Reference.of(reference), Results.of(predictions, "predictions")
     with new_file(output, [*results.tables.values(), reference, genes, taxa]) as staged:
         scores, header = results.read_scores(reference)
-        keywords = load(METHODS, header["method"]).keywords if header.get("method") in METHODS else ()
-        job = Export(results.name("predictions"), scores, header, reference, settings, keywords, genes, taxa)
+        method = load(METHODS, header["method"]) if header.get("method") in METHODS else Method
+        job = Export(results.name("predictions"), scores, header, reference, settings, method, genes, taxa)
         load(EXPORTS, settings.format)(staged, job)
     log.info(f"Wrote {output}")
 

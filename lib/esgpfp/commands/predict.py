@@ -35,6 +35,7 @@ def predict(
     >>> "RNA binding" in results.summary["molecular_function"][0]
     True
     """
+    from esgpfp.core.hits import HitSource
     from esgpfp.core.reference import Reference
     from esgpfp.formats.queries import Queries
     from esgpfp.formats.results import ResultWriter
@@ -44,14 +45,14 @@ def predict(
     reference = Reference.of(reference)
     # What scoring would refuse is refused before the search.
     planned = planned_search(reference, searching)
-    method = Scorer(reference, scoring, planned).method
+    method = Scorer(reference, scoring, HitSource(planned, iter(()), lambda: None)).method
     if method.levels == 1 and not planned.stored_neighbors:
         searching = replace(searching, levels=1)
     with ResultWriter(reference, [queries, scoring.fam]) as writer:
         writer.open_folder(output)
         run = SearchRun(writer.enter_context(Queries(queries)), reference, searching, resources)
         source = run.source(writer.start_hits(run.search))
-        writer.write_scores(Scorer(reference, scoring, run.search, source.graph), source.batches, resources)
+        writer.write_scores(Scorer(reference, scoring, source), resources)
     return writer.results
 
 

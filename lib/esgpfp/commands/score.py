@@ -51,8 +51,7 @@ def score(
         writer.open("predictions", output)
         if summary or not output:
             writer.open("summary", summary)
-        source = searched.open_hits(reference, queries)
-        writer.write_scores(Scorer(reference, settings, source.search, source.graph), source.batches, resources)
+        writer.write_scores(Scorer(reference, settings, searched.open_hits(reference, queries)), resources)
     return writer.results
 
 

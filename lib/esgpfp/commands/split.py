@@ -1,5 +1,3 @@
-from itertools import islice, pairwise
-
 import click
 
 from esgpfp.commands.options import ReferenceLike, Sequences, command, output, reference
@@ -32,7 +30,6 @@ def split(
     3
     """
     from esgpfp.core.reference import Reference
-    from esgpfp.formats.fasta import write_fasta
     from esgpfp.formats.queries import Queries
     from esgpfp.search.engine import each_sequence
 
@@ -43,10 +40,8 @@ def split(
     elif reference is not None or queries is None:
         raise UsageError("give either a FASTA file or -r")
     with new_folder(output, [queries, reference]) as folder, Queries(queries) as checked:
-        parts, records = min(parts, len(checked)), iter(checked)
-        ends = (round(number * len(checked) / parts) for number in range(parts + 1))
-        for number, (start, stop) in enumerate(pairwise(ends), 1):
-            write_fasta(folder / f"part_{number:04}.fasta", islice(records, stop - start))
+        parts = min(parts, len(checked))
+        checked.write_parts(folder, parts, with_sample=reference is None)
     log.info(f"Wrote {count(len(checked), 'sequence')} in {count(parts, 'part')} to {output}")
 
 

@@ -12,7 +12,7 @@ from esgpfp import __version__
 from esgpfp.runtime.errors import InputError
 from esgpfp.settings import FilePath
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 INDEX = "index"  # the engine's own files, which can be made again
 

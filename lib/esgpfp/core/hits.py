@@ -6,6 +6,7 @@ from math import ceil
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, rank_in_run, slices, with_values
 from esgpfp.runtime.limits import MAX_LEVELS, MIN_SEQUENCE_LENGTH
@@ -21,6 +22,18 @@ ALIGNMENT_COLUMNS = ("evalue", "bitscore", "identity", "alignment_length", "quer
 
 
 @dataclass(frozen=True)
+class InferredOrganism:
+    """What the hits say of the whole input. With no proteins, too few had hits to tell."""
+
+    clade: str = ""  # the lowest that all share
+    mixed: bool = False
+    proteins: int = 0
+
+    def __str__(self) -> str:
+        return f"mixed within {self.clade}".removesuffix(" within ") if self.mixed else self.clade or "unknown"
+
+
+@dataclass(frozen=True)
 class Search:
     """How a set of hits was found."""
 
@@ -30,6 +43,7 @@ class Search:
     stored_neighbors: bool = False  # whether the deeper levels are in the reference, and not with the hits
     queries: str | None = None  # a digest of what was searched
     has_sequences: bool = True
+    organism: InferredOrganism | None = None
 
     @property
     def levels_available(self) -> int:
@@ -58,6 +72,12 @@ def whole_identity(rows: pd.DataFrame) -> Array:
     return rows["identity"].to_numpy() * rows["alignment_length"].to_numpy() / np.maximum(longer, 1)
 
 
+def relative_bits(rows: pd.DataFrame) -> Array:
+    """Each hit's bit score over the best of its query."""
+    bits = rows["bitscore"].clip(lower=1)
+    return (bits / bits.groupby(rows["query"].to_numpy()).transform("max")).to_numpy(float)
+
+
 def first(rows: pd.DataFrame, number: int) -> pd.DataFrame:
     """The first rows of each query."""
     return rows[rank_in_run(rows["query"].to_numpy()) < number]
@@ -84,6 +104,18 @@ class Hits:
     def best(self, number: int, max_evalue: float) -> pd.DataFrame:
         """The rows that the papers' methods use."""
         return first(self.rows[~self.rows["extra"] & (self.rows["evalue"] <= max_evalue)], number)
+
+    @classmethod
+    def joined(cls, batches: list["Hits"]) -> "Hits":
+        starts = np.cumsum([0, *map(len, batches)])
+        rows = (own.rows.assign(query=own.rows["query"] + start) for own, start in zip(batches, starts, strict=False))
+        return cls(
+            [query for own in batches for query in own.queries],
+            [sequence for own in batches for sequence in own.sequences],
+            pd.concat(rows, ignore_index=True),
+            sparse.vstack([own.identical for own in batches], format="csr"),
+            sparse.vstack([own.excluded for own in batches], format="csr"),
+        )
 
     def without(self, unwanted: Array) -> "Hits":
         """These hits leave level 1, and may not come back deeper."""

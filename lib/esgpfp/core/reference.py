@@ -27,7 +27,7 @@ SEQUENCES = "sequences.arrow"
 FAM = "fam.arrow"
 NEIGHBORS = "neighbors.arrow"
 TAXONOMY = "taxonomy.arrow"
-KINDS = "kinds.arrow"
+CONSTRAINTS = "taxonomy_constraints.arrow"
 
 
 class Reference(Memo):

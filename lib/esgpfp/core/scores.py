@@ -12,7 +12,7 @@ from esgpfp.core.arrays import Array, Matrix, entry_rows, positions, rank_in_run
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.propagation import UNIT, to_units
-from esgpfp.core.vocabulary import CONFIDENCES
+from esgpfp.core.vocabulary import CONFIDENCES, CONFIDENT
 from esgpfp.runtime.errors import InputError, examples
 
 OTHER_PROTEIN = "for proteins outside the truth"
@@ -64,10 +64,21 @@ class Scores:
 
     def graded(self, confidences: Iterable[str] | None) -> Matrix:
         """True for the cells with one of these confidences, or for all."""
-        keep = np.isin(self.confidence, [CONFIDENCES.index(word) for word in confidences or ()]) | (confidences is None)
+        return self._cells(self._has(confidences or ()) | (confidences is None))
+
+    def confident(self, cutoff: float) -> Matrix:
+        """True for the confident cells; where the file gives no confidence, for those from this score up."""
+        return self._cells(
+            self._has(CONFIDENT) | ((self.confidence < 0) & (self.units.data >= to_units(np.array(cutoff))))
+        )
+
+    def _has(self, confidences: Iterable[str]) -> Array:
+        return np.isin(self.confidence, [CONFIDENCES.index(word) for word in confidences])
+
+    def _cells(self, keep: Array) -> Matrix:
         cells = Matrix((keep, self.units.indices.copy(), self.units.indptr.copy()), shape=self.units.shape)
-        cells.sum_duplicates()
         cells.eliminate_zeros()
+        cells.sum_duplicates()
         return cells
 
 

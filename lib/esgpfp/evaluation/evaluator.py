@@ -12,14 +12,14 @@ from esgpfp.core.arrays import Array, Matrix, divide
 from esgpfp.core.ontology import ASPECTS, Ontology
 from esgpfp.core.propagation import UNIT, to_units
 from esgpfp.core.scores import best_entries, chunks
-from esgpfp.evaluation import cafa, depth, papers
+from esgpfp.evaluation import agreement, cafa, depth, papers
 from esgpfp.evaluation.tallies import ALL, Quantities, Truth, grid
 from esgpfp.runtime.parallel import ordered_map
 from esgpfp.settings import EvaluateSettings
 
 Result = TypeVar("Result")
 
-AVERAGED = ("fmax", "wfmax", "smin", "coverage", "aupr", "term_auc")
+AVERAGED = ("fmax", "wfmax", "smin", "coverage", "aupr", "term_auc", *agreement.MEASURES)
 
 
 class Measure(NamedTuple):
@@ -58,11 +58,11 @@ class Evaluator:
     def _cutoffs(self) -> Array:
         return np.unique(to_units(np.array(self.settings.cutoffs)))
 
-    def evaluate(self, units: Matrix) -> Outcome:
+    def evaluate(self, units: Matrix, confident: Matrix) -> Outcome:
         everyone = np.ones((1, units.shape[0]))
         thresholds = np.union1d(self._grid, self._cutoffs)
         terms = cafa.auc_terms(self.truth, self.ontology, self.settings.min_positives)
-        totals = self._totals(units, everyone, thresholds, terms["term"].to_numpy())
+        totals = self._totals(units, confident, everyone, thresholds, terms["term"].to_numpy())
         terms["auc"] = cafa.term_aucs(terms, totals["level_counts"])
         metrics = self._metrics(totals, thresholds, terms)
 
@@ -70,7 +70,7 @@ class Evaluator:
         summary = pd.DataFrame(rows, columns=["aspect", "metric", "value", "threshold"]).astype({"threshold": float})
         resampled: Metrics = {}
         if self.settings.bootstrap:
-            resampled = self._metrics(self._totals(units, self._resamples, self._cutoffs), self._cutoffs)
+            resampled = self._metrics(self._totals(units, confident, self._resamples, self._cutoffs), self._cutoffs)
             summary[["low", "high"]] = [
                 interval(resampled[key].values) if key in resampled else [np.nan] * 2 for key in metrics
             ]
@@ -126,12 +126,13 @@ class Evaluator:
         return papers.quantities(*_direct(units, truth), self.similarity, thresholds, self.settings.mode == "partial")
 
     def _totals(
-        self, units: Matrix, weights: Array, paper_thresholds: Array, auc_terms: Array | None = None
+        self, units: Matrix, confident: Matrix, weights: Array, paper_thresholds: Array, auc_terms: Array | None = None
     ) -> dict[str, Any]:
         def measure(part: slice, own: Matrix, truth: Truth) -> tuple[slice, dict[str, Quantities], Array | int]:
             comparison = cafa.Comparison(own, truth, self.ontology, self.settings, self._grid)
             found = {
                 "cafa": comparison.quantities(self.ia),
+                "agreement": agreement.quantities(confident[part], truth, self.ontology, self.ia),
                 "papers": self._paper_quantities(own, truth, paper_thresholds),
                 "depth": {"BPO": {"correct": depth.has_correct_process(*_direct(own, truth), self.ontology)[:, None]}},
             }
@@ -158,6 +159,8 @@ class Evaluator:
                 continue
             for name, (values, places) in cafa.best_points(cafa.curves(sums)).items():
                 metrics[aspect, name, None] = Measure(values, None if places is None else self._grid[places[0]] / UNIT)
+            for name, values in agreement.measures(totals["agreement"][aspect]).items():
+                metrics[aspect, name, None] = Measure(values)
             if terms is not None:
                 metrics[aspect, "proteins", None] = Measure(sums["judged"][:, 0])
                 if len(aucs := terms["auc"][self.ontology.aspect[terms["term"]] == index]):

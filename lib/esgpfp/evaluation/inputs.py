@@ -81,14 +81,14 @@ def _file_name(run: Results) -> FilePath:
 
 def read_methods(
     predictions: Sequence[Results], names: Sequence[str], proteins: pa.Array, ontology: Ontology
-) -> Iterator[tuple[str, Matrix]]:
+) -> Iterator[tuple[str, Scores]]:
     for run, name in zip(predictions, names, strict=True):
         path, held = run.name("predictions"), isinstance(run.tables["predictions"], bytes)
         for model, blocks in ({"": read_score_rows(run.open("predictions"))} if held else read_models(path)).items():
             ledger = Ledger(path)
-            units = Scores.collect(blocks, ontology, ledger, proteins).units
+            scores = Scores.collect(blocks, ontology, ledger, proteins)
             ledger.report()
-            yield f"{name} {model}".strip(), units
+            yield f"{name} {model}".strip(), scores
 
 
 def _background(

@@ -9,16 +9,27 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from esgpfp.core.arrays import Array, Matrix, to_numpy
+from esgpfp.core.arrays import Array, to_numpy
 from esgpfp.core.ontology import ASPECTS
+from esgpfp.core.scores import Scores
 from esgpfp.evaluation.evaluator import Evaluator, Outcome, interval
 
 TABLES = ("summary", "curves", "terms", "groups", "proteins", "depth", "comparisons")
-COMPARED = ("fmax", "wfmax", "smin", "funsim", "precision", "recall", "sequence_coverage", "domain_recall")
+COMPARED = (
+    "fmax",
+    "wfmax",
+    "smin",
+    "confident_f",
+    "funsim",
+    "precision",
+    "recall",
+    "sequence_coverage",
+    "domain_recall",
+)
 
 
 def evaluation_tables(
-    methods: Iterable[tuple[str, Matrix]], evaluator: Evaluator, proteins: pa.Array, groups: dict[str, Array]
+    methods: Iterable[tuple[str, Scores]], evaluator: Evaluator, proteins: pa.Array, groups: dict[str, Array]
 ) -> dict[str, pd.DataFrame]:
     """Those of TABLES that were asked for. `methods` are names with their scores, and are read one at a time."""
     settings, ontology = evaluator.settings, evaluator.ontology
@@ -28,15 +39,16 @@ def evaluation_tables(
     def add(table: str, rows: pd.DataFrame, **labels: str) -> None:
         parts[table].append(rows.assign(**labels)[[*labels, *rows]])
 
-    for name, units in methods:
-        outcome = outcomes[name] = evaluator.evaluate(units)
+    for name, scores in methods:
+        units, confident = scores.units, scores.confident(settings.cutoffs[0])
+        outcome = outcomes[name] = evaluator.evaluate(units, confident)
         add("summary", outcome.summary, method=name)
         add("curves", outcome.curves, method=name)
         term = outcome.terms["term"].to_numpy()
         about = {"aspect": np.array(ASPECTS)[ontology.aspect[term]], "name": ontology.names.take(term).to_pandas()}
         add("terms", outcome.terms.assign(term=ontology.ids.take(term).to_pandas(), **about), method=name)
         for group, members in groups.items():
-            own = replace(evaluator, truth=evaluator.truth.take(members)).evaluate(units[members])
+            own = replace(evaluator, truth=evaluator.truth.take(members)).evaluate(units[members], confident[members])
             add("groups", own.summary, method=name, group=group)
         if settings.per_protein:
             rows = evaluator.per_protein(units, outcome.summary)

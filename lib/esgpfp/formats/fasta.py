@@ -22,6 +22,7 @@ class Record(NamedTuple):
     id: str
     sequence: str
     line: int | None = None
+    description: str = ""
 
 
 def read_fasta(file: TextFile) -> Iterator[Record]:
@@ -39,30 +40,31 @@ def checked_records(records: Iterable[Record], path: FilePath) -> Iterator[Recor
         if len(sequence) >= _SHORTEST_NUCLEOTIDE and like_dna == len(sequence) and len(set(sequence)) > 3:
             raise _nucleotide_error(path, record)
         residues, nucleotides = residues + len(sequence), nucleotides + like_dna
-        yield Record(record.id, sequence, record.line)
+        yield record._replace(sequence=sequence)
     if residues >= 20 and nucleotides > 0.95 * residues:
         raise _nucleotide_error(path, record)
 
 
 def _raw_records(file: TextFile) -> Iterator[Record]:
-    name, start, size = None, 0, 0
+    record, size = None, 0
     parts: list[str] = []
     for number, line in file.numbered():
         line = line.strip().removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}")
         if line.startswith(">"):
-            if name is not None:
-                yield Record(name, "".join(parts), start)
-            name, start, size, parts = "".join(line[1:].split(maxsplit=1)[:1]), number, 0, []
+            if record is not None:
+                yield record._replace(sequence="".join(parts))
+            name, description, *_ = *line[1:].split(maxsplit=1), "", ""
+            record, size, parts = Record(name, "", number, description), 0, []
         elif line and not line.startswith((";", "#")):
-            if name is None:
+            if record is None:
                 raise file.wrong_kind(_WANTED)
             parts.append(line)
             size += len(line)
             if size > 10 * MAX_SEQUENCE_LENGTH:  # refuse a chromosome without reading all of it
-                raise _length_error(file.path, Record(name, "".join(parts), start))
-    if name is None:
+                raise _length_error(file.path, record._replace(sequence="".join(parts)))
+    if record is None:
         raise file.wrong_kind(_WANTED)
-    yield Record(name, "".join(parts), start)
+    yield record._replace(sequence="".join(parts))
 
 
 def _check_id(path: FilePath, record: Record, first_lines: dict[str, int | None]) -> None:

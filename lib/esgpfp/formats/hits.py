@@ -22,8 +22,10 @@ from esgpfp.formats.table import (
     header_of,
     header_text,
     joined,
+    organism_header,
     reference_header,
     settings_header,
+    stated_organism,
     stated_settings,
 )
 from esgpfp.formats.text import Lines, TextFile
@@ -34,13 +36,15 @@ NUMBERS = (*ALIGNMENT_COLUMNS, "query_length", "subject_length")
 REQUIRED = ("level", "query", "subject", *NUMBERS)
 # The last three describe the query, and are filled on its first row only.
 COLUMNS = (*REQUIRED, "index", "identical", "excluded", "sequence")
+ORGANISM = "inferred-organism"
 INDEXES = ("all", "experimental")
 _UNKNOWN_SUBJECT = "the reference has no protein {}; search against this reference again"
 
 
 def search_header(search: Search) -> Header:
     how = {"queries": search.queries, "engine": f"{search.engine} {search.engine_version}"}
-    return {**how, **settings_header(search.settings), "stored-neighbors": search.stored_neighbors}
+    found = {"stored-neighbors": search.stored_neighbors, **organism_header(ORGANISM, search.organism)}
+    return {**how, **settings_header(search.settings), **found}
 
 
 def open_hits(opener: Callable[[], TextFile], reference: Reference, queries: FilePath | None) -> HitSource:
@@ -110,6 +114,7 @@ class HitsTable(Table):
             *(stated_settings(SearchSettings, self.header, self.path), engine, version),
             stored_neighbors=self.header.get("stored-neighbors") == "yes",
             queries=self.header.get("queries"),
+            organism=stated_organism(ORGANISM, self.header),
             has_sequences="sequence" in self.columns or queries is not None,
         )
 

@@ -13,6 +13,7 @@ from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.runtime.errors import InputError, examples
 from esgpfp.settings import FilePath
 
+_OF_EACH_PART = ("queries", "organism-proteins", "inferred-organism", "inferred-organism-proteins")
 _MERGEABLE = ("predictions", "summary", "hits")
 
 
@@ -24,13 +25,8 @@ def merge_tables(tables: Sequence[FilePath], output: Path) -> None:
     if kind not in _MERGEABLE:
         raise first.wrong_kind("esgpfp predictions, a summary or hits")
     model = Table(first, kind, columns_of(first))
-    start = "".join(f"{line}\n" for line in first.head[: model.header_line])
-    if digest := model.header.get("queries"):
-        digests = [_like(model, path, kind).header["queries"] for path in tables]
-        if all(re.fullmatch("[0-9a-f]+", own) for own in digests):
-            start = start.replace(
-                f"# queries: {digest}", f"# queries: {summed_digest(int(own, 16) for own in digests)}"
-            )
+    headers = [_like(model, path, kind).header for path in tables]
+    start = "".join(f"{line}\n" for line in _joined_header(first.head[: model.header_line], headers))
     with open_output(output, start.encode()) as file:
         for deeper in (False, True) if kind == "hits" else (False,):
             seen: set[str] = set()
@@ -38,14 +34,30 @@ def merge_tables(tables: Sequence[FilePath], output: Path) -> None:
                 file.writelines(_rows(_like(model, path, kind), deeper, seen))
 
 
+def _joined_header(lines: list[str], headers: list[dict[str, str]]) -> Iterator[str]:
+    """What differs between the parts is left out. So `score` infers the organism anew if their hits disagree."""
+    for line in lines:
+        key = line.removeprefix("# ").partition(": ")[0]
+        values = [header.get(key, "") for header in headers]
+        if key == "queries" and all(re.fullmatch("[0-9a-f]+", value) for value in values):
+            yield f"# queries: {summed_digest(int(value, 16) for value in values)}"
+        elif len(set(values)) == 1:
+            yield line
+
+
 def _like(model: Table, path: FilePath, kind: str) -> Table:
     table = Table(TextFile(path), kind, model.columns)
-    ours, theirs = ({**own.header, "queries": "queries" in own.header} for own in (model, table))
-    differing = [key for key in ours | theirs if ours.get(key) != theirs.get(key)]
+    keys = (key for key in model.header | table.header if key not in _OF_EACH_PART)
+    differing = [key for key in keys if model.header.get(key) != table.header.get(key)]
+    if differing == ["organism"]:
+        found = (
+            f"its organism is {table.header.get('organism')}, and that of {model.path} {model.header.get('organism')}"
+        )
+        raise InputError(f"{found}; cut the proteins with `esgpfp split`, or give every part the same --taxon", path)
     if differing or table.columns != model.columns:
         what = ", ".join(differing) or "columns"
         raise InputError(
-            f"differs from {model.path} in its {what}; make every part with the same reference and settings", path
+            f"differs from {model.path} in its {what}; make every part with one reference and settings", path
         )
     return table
 

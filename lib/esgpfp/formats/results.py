@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -131,6 +131,7 @@ class Scoring(Protocol):
     """What the writer needs of a method."""
 
     columns: tuple[str, ...]
+    batches: Iterator[Hits]
 
     def header(self) -> Header: ...
     def notes(self) -> Iterable[str]: ...
@@ -174,7 +175,7 @@ class ResultWriter(ExitStack):
     def start_hits(self, search: Search) -> HitsWriter:
         return HitsWriter(self._files["hits"], self.reference, search)
 
-    def write_scores(self, scoring: Scoring, batches: Iterable[Hits], resources: Resources) -> None:
+    def write_scores(self, scoring: Scoring, resources: Resources) -> None:
         for note in scoring.notes():
             log.info(note)
         file, summary_file = self._files["predictions"], self._files.get("summary")
@@ -186,7 +187,7 @@ class ResultWriter(ExitStack):
 
         statuses = pd.Series(dtype=int)
         with progress("Scoring", None) as advance:
-            for text, summary in ordered_map(work, batches, resources.workers):
+            for text, summary in ordered_map(work, scoring.batches, resources.workers):
                 file.write(text)
                 if summary_file:
                     start = header_text("summary", scoring.header(), list(summary)) if statuses.empty else b""

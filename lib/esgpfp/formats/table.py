@@ -14,6 +14,7 @@ from xopen import xopen
 
 from esgpfp import __version__
 from esgpfp.core.arrays import Array, strings, to_numpy
+from esgpfp.core.hits import InferredOrganism
 from esgpfp.core.reference import Reference
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.text import Lines, TextFile
@@ -72,6 +73,18 @@ def stated_settings(group: type[Group], header: Mapping[str, str], path: FilePat
         return group(**{name: own.parse(text) for name, own in group.options() if (text := header.get(dashed(name)))})
     except (ValueError, UsageError) as error:
         raise InputError(f"the '#' lines are damaged ({error}); make the file again", path) from error
+
+
+def organism_header(key: str, organism: InferredOrganism | None) -> Header:
+    return {key: organism, f"{key}-proteins": (organism and organism.proteins) or None}
+
+
+def stated_organism(key: str, header: Mapping[str, str]) -> InferredOrganism | None:
+    if key not in header:
+        return None
+    text, proteins = header[key], header.get(f"{key}-proteins", "")
+    clade = "" if text in ("mixed", "unknown") else text.removeprefix("mixed within ")
+    return InferredOrganism(clade, text.startswith("mixed"), int(proteins) if proteins.isdecimal() else 0)
 
 
 def summed_digest(parts: Iterable[int]) -> str:

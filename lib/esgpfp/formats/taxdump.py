@@ -17,7 +17,10 @@ from esgpfp.runtime.errors import InputError
 from esgpfp.settings import FilePath
 
 _KIND_RANKS = ("superkingdom", "domain", "acellular root", "kingdom")
-_NAME_CLASSES = ("scientific name", "genbank common name", "blast name")
+_NAME_CLASSES = (
+    *("scientific name", "genbank common name", "common name", "blast name"),
+    *("synonym", "genbank synonym", "equivalent name"),
+)
 # Fields are separated by a tab, a bar and a tab, so they are the even cells.
 _NUMBERS = {"nodes.dmp": {"taxon": 0, "parent": 2}, "names.dmp": {"taxon": 0}, "merged.dmp": {"old": 0, "taxon": 2}}
 _TEXTS = {"nodes.dmp": {"rank": 4}, "names.dmp": {"name": 2, "class": 6}, "merged.dmp": {}}
@@ -30,9 +33,14 @@ def read_taxonomy(path: FilePath) -> Taxonomy:
     nodes, names = tables["nodes.dmp"].drop_duplicates("taxon"), tables["names.dmp"]
     index = pd.Index(nodes["taxon"])
     scientific = names[names["class"] == _NAME_CLASSES[0]].drop_duplicates("taxon").set_index("taxon")["name"]
+    scientific = (
+        scientific.reindex(index).fillna(index.to_series().map("taxon {:.0f}".format))
+        if len(scientific) < len(index)
+        else scientific
+    )
     parent = np.where(nodes["parent"] == nodes["taxon"], -1, index.get_indexer(nodes["parent"]))
 
-    # Common names and retired ids become children of the node that they stand for.
+    # Common and former names, and retired ids become children of the node that they stand for.
     common = names[names["class"].isin(_NAME_CLASSES[1:])]
     merged = tables.get("merged.dmp", pd.DataFrame({"old": [], "taxon": []}))
     aliases = len(common) + len(merged)

@@ -51,6 +51,6 @@ def _parse(file: TextFile, lines: list[str], start: int) -> Entry:
     except (ValueError, IndexError, AssertionError, AttributeError, TypeError) as error:
         message = "this is not a valid UniProt entry; download the file again"
         raise InputError(message, file.path, start) from error
-    organism = entry.organism.partition(" (")[0].rstrip(".")
+    organism = entry.organism.rstrip(".")
     record = record._replace(sequence=clean_sequence(record, file.path))
     return Entry(record, terms, taxon if 0 <= taxon < 2**31 else 0, [*entry.organism_classification, organism])

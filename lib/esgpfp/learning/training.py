@@ -1,25 +1,22 @@
 """A sample with its hits, ready for the fits. Nothing that is fitted has seen the labels that it is fitted to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix
 from esgpfp.core.fam import association_matrix
-from esgpfp.core.hits import Hits, Search
+from esgpfp.core.hits import Search
 from esgpfp.core.reference import Reference
 from esgpfp.learning.card import HeldOut
-from esgpfp.learning.sample import TEST, TUNE, Sample, novelty_weights
+from esgpfp.learning.sample import TEST, TUNE, Example, Sample, novelty_weights
 from esgpfp.learning.store import Model
 from esgpfp.runtime.parallel import ordered_map
 from esgpfp.settings import FamSettings, Resources
-
-Result = TypeVar("Result")
 
 MAX_BACKGROUND = 60_000
 SPECIES = 12
@@ -39,20 +36,13 @@ class Background:
 
 
 class Training:
-    def __init__(
-        self,
-        reference: Reference,
-        sample: Sample,
-        hits: list[list[Hits]],
-        search: Search,
-        seed: int,
-        resources: Resources,
-    ):
-        """`hits` are batches for each part of the sample, found with each protein's own entry left out."""
-        self.sample, self.hits, self.search, self.seed, self.resources = sample, hits, search, seed, resources
-        self.reference, self.ontology, self.random = copy(reference), reference.ontology, np.random.default_rng(seed)
-        outside = ~np.isin(reference.sequence_of, reference.sequence_of[sample.proteins])
-        self.reference.fam = association_matrix(reference.annotations.terms[np.flatnonzero(outside)], FamSettings())
+    def __init__(self, reference: Reference, sample: Sample, search: Search, seed: int, resources: Resources):
+        self.sample, self.search, self.seed, self.resources = sample, search, seed, resources
+        self.reference, self.ontology, self.random = reference, reference.ontology, np.random.default_rng(seed)
+        if len(sample.others):  # the FAM is counted without the sample, as the background is
+            self.reference = copy(reference)
+            outside = ~np.isin(reference.sequence_of, reference.sequence_of[sample.proteins])
+            self.reference.fam = association_matrix(reference.annotations.terms[np.flatnonzero(outside)], FamSettings())
         self.tune, self.test = (HeldOut(sample.labels[sample.parts[part]], self.ontology) for part in (TUNE, TEST))
         card = {"labels": sample.kind, "sample": len(sample.proteins), "seed": seed, "cutoffs": {}}
         self.model = Model({"engine": search.engine}, card)
@@ -72,20 +62,11 @@ class Training:
             proteins, propagated, novelty_weights(labels), self.ontology.aspects_of(labels), species, membership
         )
 
-    def each_batch(self, part: int, work: Callable[[int, Hits, Matrix], Result]) -> Iterator[Result]:
-        """`work` gets each batch's number, hits and labels."""
-        batches, labels = self.hits[part], self.sample.labels[self.sample.parts[part]]
-        starts = np.cumsum([0, *map(len, batches)])
-
-        def one(number: int) -> Result:
-            return work(number, batches[number], labels[starts[number] : starts[number + 1]])
-
-        return ordered_map(one, range(len(batches)), self.resources.workers)
-
-    def rows(self, part: int, score: Callable[[Hits], pd.DataFrame]) -> pd.DataFrame:
-        """A part's predictions, with queries numbered across its batches."""
-        tables = self.each_batch(part, lambda _, hits, __: score(hits))
-        starts = np.cumsum([0, *map(len, self.hits[part])])
+    def rows(self, part: int, score: Callable[[Example], pd.DataFrame]) -> pd.DataFrame:
+        """A part's predictions, with queries numbered across its examples."""
+        examples = self.sample.examples[part]
+        tables = ordered_map(score, examples, self.resources.workers)
+        starts = np.cumsum([0, *(len(own.proteins) for own in examples)])
         return pd.concat(rows.assign(query=rows["query"] + start) for rows, start in zip(tables, starts, strict=False))
 
 

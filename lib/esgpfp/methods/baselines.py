@@ -1,12 +1,16 @@
 """CAFA's usual baselines: term frequency, and a vote of the hits."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Matrix, divide, entries, entry_rows, with_values
+from esgpfp.core.annotations import proteins_under
+from esgpfp.core.arrays import Array, Matrix, divide, entries, entry_rows, with_values
 from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, first, whole_identity
 from esgpfp.core.ontology import Ontology
 from esgpfp.methods.method import Ballot, Method, Scored, Setup
+from esgpfp.organisms.organism import Organism
 from esgpfp.runtime.errors import UsageError
 
 HITS = 100
@@ -37,19 +41,28 @@ class Naive(_Baseline):
 
     def __init__(self, setup: Setup):
         super().__init__(setup)
-        annotated = self.ontology.aspects_of(self.annotations).sum(axis=0)
-        under = self.reference.proteins_under(experimental=self.settings.experimental_only)
-        self.frequency = divide(under, annotated[self.ontology.aspect])
+        self.frequency = cache(self._frequency)
+
+    def _frequency(self, organism: Organism) -> Array:
+        annotations, experimental = organism.possible(self.annotations), self.settings.experimental_only
+        whole = annotations.nnz == self.annotations.nnz
+        under = (
+            self.reference.proteins_under(experimental=experimental)
+            if whole
+            else proteins_under(annotations, self.ontology)
+        )
+        return divide(under, self.ontology.aspects_of(annotations).sum(axis=0)[self.ontology.aspect])
 
     def header(self) -> dict[str, object]:
         return {"experimental-only": self.settings.experimental_only}
 
     def score(self, hits: Hits) -> Scored:
-        common = np.flatnonzero(self.frequency > max(self.settings.min_score - 1e-4, 0))
+        frequency = self.frequency(self.organism)
+        common = np.flatnonzero(frequency > max(self.settings.min_score - 1e-4, 0))
         term = np.tile(common, len(hits))
         query = np.repeat(np.arange(len(hits)), len(common))
         nobody = Ballot.cast(len(hits), hits.rows.assign(weight=0.0), self.direct_terms)
-        return Scored(pd.DataFrame({"query": query, "term": term, "score": self.frequency[term]}), nobody)
+        return Scored(pd.DataFrame({"query": query, "term": term, "score": frequency[term]}), nobody)
 
 
 class Vote(_Baseline):
@@ -76,5 +89,6 @@ class Vote(_Baseline):
             rows = hits.best(number, max_evalue)
         # Bit score x identical residues / longer length is Zhang and Freddolino's (2024) weight.
         voters = rows.assign(weight=rows["bitscore"] * (1 if settings.vote_weight == "bits" else whole_identity(rows)))
-        ballot = Ballot.cast(len(hits), voters, lambda proteins: self.ontology.propagate(self.annotations[proteins]))
+        possible, propagate = self.organism.possible, self.ontology.propagate
+        ballot = Ballot.cast(len(hits), voters, lambda proteins: propagate(possible(self.annotations[proteins])))
         return Scored(entries(shares(ballot.weights(), ballot.terms, self.ontology)), ballot)

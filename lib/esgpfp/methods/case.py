@@ -7,7 +7,8 @@ import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix, divide
 from esgpfp.core.hits import Hits
-from esgpfp.methods.method import Ballot
+from esgpfp.methods.method import Ballot, Method
+from esgpfp.methods.predictions import prediction_rows
 from esgpfp.methods.scoring import Scorer
 
 
@@ -16,14 +17,16 @@ class Case:
     """One query, scored again so that its votes can be inspected."""
 
     hits: Hits
+    method: Method  # as it stands for the query's organism
     rows: pd.DataFrame  # its predictions
     unfiltered: pd.DataFrame  # the method's scores, before any was left out
     ballot: Ballot
 
     @classmethod
     def of(cls, hits: Hits, scorer: Scorer) -> "Case":
-        rows, scored = scorer.predictions(hits)
-        return cls(hits, rows, scored.rows, scored.ballot)
+        ((method, _),) = scorer.by_organism(hits)
+        rows, scored = prediction_rows(hits, method)
+        return cls(hits, method, rows, scored.rows, scored.ballot)
 
     def contributions(self, term: int) -> pd.DataFrame:
         """Rows of `subject`, `evalue`, `identity`, `through_fam`, `amount` (of weight) and `share`, largest first."""

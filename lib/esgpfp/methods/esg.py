@@ -95,7 +95,7 @@ class Esg(Method):
     def _associated_terms(self, proteins: Array) -> Matrix:
         """Eq. 8 and 9: a term that a protein lacks counts by its associations, up to 1."""
         terms = self.direct_terms(proteins)
-        terms = (terms + terms @ self.fam).minimum(1)
+        terms = self.organism.possible(terms + terms @ self.fam).minimum(1)
         return raise_parents(terms, self.ontology) if self.settings.propagate else terms
 
 

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -11,25 +12,16 @@ import pandas as pd
 from esgpfp.core.arrays import Array, Matrix, matrix
 from esgpfp.core.hits import Graph, Hits, Search
 from esgpfp.core.reference import Reference
-from esgpfp.organisms.taxon_filter import choose_filter
-from esgpfp.runtime.errors import UsageError
-from esgpfp.settings import ScoreSettings
-
-if TYPE_CHECKING:
-    from esgpfp.learning.training import Training
+from esgpfp.learning.sample import Example, Sample, draw_labelled
+from esgpfp.learning.training import Training
+from esgpfp.organisms.organism import Organism
+from esgpfp.search.levels import Searcher
+from esgpfp.settings import BuildSettings, ScoreSettings
 
 ESG_PAPER = "Chitale et al. 2009, doi:10.1093/bioinformatics/btp309"
 PFP_PAPER = "Hawkins et al. 2006, Protein Science 15:1550"
 LOW, MEDIUM, HIGH = range(3)
 TermsOf = Callable[[Array], Matrix]
-
-
-class Unsuitable(UsageError):
-    """A method cannot score these hits with this reference and these settings."""
-
-    def __init__(self, cause: str, remedy: str):
-        super().__init__(f"{cause}; {remedy}, or choose another --method")
-        self.cause = cause
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +69,11 @@ class Scored:
 
 
 class Method(ABC):
-    """The constructor takes what the method needs from the setup, and raises `Unsuitable` if it is not there."""
+    """The constructor takes what the method needs from the setup, and raises `UsageError` if it is not there."""
 
     citation: ClassVar[str]  # completes "GO terms were predicted by"
     keywords: ClassVar[tuple[str, ...]] = ()  # CAFA's, beyond those for homology
+    cafa_advice: ClassVar[str] = "for CAFA, predict with --method blend, which is trained for what experiments record"
     options: ClassVar[tuple[str, ...]] = ()  # the fields of ScoreSettings that it reads, beyond the common ones
     columns: ClassVar[tuple[str, ...]] = ()  # its own output columns
     model: ClassVar[str] = ""  # the folder of a reference that `train` fills
@@ -94,11 +87,22 @@ class Method(ABC):
     def __init__(self, setup: Setup):
         self.setup, self.reference, self.settings = setup, setup.reference, setup.settings
         self.ontology = setup.reference.ontology
-        self.taxon_filter = choose_filter(setup.reference, setup.settings.taxon or self.default_taxon)
+        self.organism = Organism(setup.reference)
         self.notes: list[str] = []  # for the user
 
+    def for_organism(self, organism: Organism) -> Self:
+        """The same method, blind to the annotations that this organism cannot have."""
+        method = copy(self)
+        method.organism = organism
+        return method
+
     @classmethod
-    def train(cls, training: "Training") -> pd.DataFrame:
+    def draw(cls, searcher: Searcher, settings: BuildSettings) -> Sample | None:
+        """The sample for its model."""
+        return draw_labelled(searcher, settings)
+
+    @classmethod
+    def train(cls, training: Training) -> pd.DataFrame:
         """Fill `training.model`, and give the predictions for its report card."""
         raise NotImplementedError
 
@@ -109,8 +113,8 @@ class Method(ABC):
     @abstractmethod
     def score(self, hits: Hits) -> Scored: ...
 
-    def scored_rows(self, hits: Hits) -> pd.DataFrame:
-        return self.score(hits).rows
+    def scored_rows(self, example: Example) -> pd.DataFrame:
+        return self.score(example.hits).rows
 
     def evidence(self, hits: Hits, term: int) -> Iterable[tuple[float, str]]:
         """What it weighed for one query besides the hits' parts, for `explain`."""
@@ -121,8 +125,16 @@ class Method(ABC):
         cutoffs = self.cutoffs[self.ontology.aspect[rows["term"]]]
         return (rows["score"].to_numpy()[:, None] >= cutoffs).sum(axis=1)
 
+    def grading(self, medium: float, high: float) -> str:
+        """The rule of `grade`, in words."""
+        return f"scores are medium from {medium:g} and high from {high:g}"
+
     def direct_terms(self, proteins: Array) -> Matrix:
-        return self.reference.annotations.terms[proteins]
+        return self.organism.possible(self.reference.annotations.terms[proteins])
 
     def propagated_terms(self, proteins: Array) -> Matrix:
         return self.ontology.propagate(self.direct_terms(proteins))
+
+    def known_terms(self, hits: Hits) -> Matrix:
+        """Query x term: shown by experiment for an entry with the query's sequence."""
+        return self.ontology.propagate(hits.identical @ self.reference.annotations.experimental)

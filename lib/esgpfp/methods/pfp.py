@@ -37,11 +37,10 @@ class Pfp(Method):
         self.fam = (
             None if settings.no_fam else strong_associations(self.reference.fam) if setup.fam is None else setup.fam
         )
-        # Annotation x term: where a hit's weight goes, without the FAM and with it.
-        self.own_spread = (
+        # Term x term: where the weight of a term goes.
+        self.spread = (
             self._parent_transfer() if settings.parent_transfer else Matrix(sparse.eye_array(len(self.ontology)))
         )
-        self.spread = self.own_spread if self.fam is None else self.own_spread + self.fam @ self.own_spread
 
         self.accuracy = None
         if model := Model.of(self.reference, self.model):
@@ -94,12 +93,15 @@ class Pfp(Method):
     def ballot(self, hits: Hits) -> Ballot:
         rows = hits.best(self.hits, self.max_evalue)
         voters = rows.assign(weight=significance(np.log10(rows["evalue"].to_numpy()), self.max_evalue))
-        return Ballot.cast(
-            len(hits),
-            voters,
-            lambda proteins: self.direct_terms(proteins) @ self.spread,
-            None if self.fam is None else lambda proteins: self.direct_terms(proteins) @ self.own_spread,
-        )
+        terms = (self._own_terms,) if self.fam is None else (self._associated_terms, self._own_terms)
+        return Ballot.cast(len(hits), voters, *terms)
+
+    def _own_terms(self, proteins: Array) -> Matrix:
+        return self.direct_terms(proteins) @ self.spread
+
+    def _associated_terms(self, proteins: Array) -> Matrix:
+        terms = self.direct_terms(proteins)
+        return self.organism.possible(terms + terms @ self.fam) @ self.spread
 
     def score(self, hits: Hits) -> Scored:
         ballot = self.ballot(hits)
@@ -116,3 +118,6 @@ class Pfp(Method):
             return super().grade(rows)
         rank = rows.groupby(["query", self.ontology.aspect[rows["term"]]]).cumcount().to_numpy()
         return MEDIUM * (rank < REPORTED_TERMS)
+
+    def grading(self, medium: float, high: float) -> str:
+        return super().grading(medium, high) if self.accuracy else f"the best {REPORTED_TERMS} of an aspect are medium"

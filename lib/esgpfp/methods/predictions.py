@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, pattern, values_at
+from esgpfp.core.filler import filler_terms, informative
 from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits
-from esgpfp.core.ontology import Ontology
+from esgpfp.core.reference import Reference
 from esgpfp.core.vocabulary import BASES, CONFIDENCES, CONFIDENT, SCORE_DECIMALS, SUPPORT_COLUMNS
 from esgpfp.methods.method import HIGH, LOW, Ballot, Method, Scored
 
@@ -15,7 +16,7 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
 
     Besides the method's columns they have SUPPORT_COLUMNS (proteins, or -1), `evalue`, `confidence` and `basis`.
     """
-    settings, ontology, taxon_filter = method.settings, method.ontology, method.taxon_filter
+    settings, ontology = method.settings, method.ontology
     if settings.ignore_better_than:
         hits = hits.without(hits.rows["evalue"].to_numpy() < settings.ignore_better_than)
     scored = method.score(hits)
@@ -24,10 +25,6 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
     rows = _in_order(rows, ontology.depth)
     query, term = rows["query"].to_numpy(), rows["term"].to_numpy()
     known = np.zeros(len(rows), bool) if scored.known is None else values_at(scored.known, query, term)
-    rows = rows.assign(known=known, doubtful=False)
-    if taxon_filter is not None:
-        suppressed, doubtful = taxon_filter.judge(hits, query, term)
-        rows = rows.assign(doubtful=doubtful)[known | ~suppressed]
 
     voters = _first_carriers(rows, scored.ballot, scored.ballot.terms)
     associated = np.zeros(len(rows), bool)
@@ -38,13 +35,13 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
     support = np.append(scored.ballot.voters["subject"], -1)[voters]
     evalue = np.append(scored.ballot.voters["evalue"], np.nan)[voters[0]]
 
-    known, significant = rows["known"].to_numpy(), evalue <= SIGNIFICANT_EVALUE
-    grade = np.where(known, HIGH, np.where(rows["doubtful"], LOW, method.grade(rows)))
+    significant = evalue <= SIGNIFICANT_EVALUE
+    grade = np.where(known, HIGH, np.where(method.organism.doubtful[term], LOW, method.grade(rows)))
     # A root says nothing, and an E-value vouches only for a hit's own terms.
     grade[(ontology.depth[rows["term"]] == 0) | associated] = LOW
     confidence = np.where(known | significant, grade, CONFIDENCES.index("weak"))
     basis = np.select([known, significant & ~associated, significant, voters[0] >= 0], range(4), 4)
-    rows = rows.drop(columns=["known", "doubtful"]).assign(
+    rows = rows.assign(
         **dict(zip(SUPPORT_COLUMNS, support, strict=True)),
         evalue=np.where(associated, np.nan, evalue),
         confidence=pd.Categorical.from_codes(confidence, CONFIDENCES),
@@ -56,7 +53,7 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
 def _top_terms(rows: pd.DataFrame, queries: int, method: Method) -> pd.DataFrame:
     """The best of each aspect. Where ancestors are scored too, the most general would always win by score.
 
-    There the most specific confident terms come first, and terms rank by score x information content.
+    There the summary's terms come first and filler last, and terms rank by score x information content.
     """
     ontology, query, term = method.ontology, rows["query"].to_numpy(), rows["term"].to_numpy()
     order = np.arange(len(rows))
@@ -64,17 +61,18 @@ def _top_terms(rows: pd.DataFrame, queries: int, method: Method) -> pd.DataFrame
         under = method.reference.proteins_under()
         in_aspect = np.array([under[ontology.aspect == aspect].max(initial=0) for aspect in range(3)])
         information = np.log((in_aspect[ontology.aspect[term]] + 1) / (under[term] + 1))
-        leading = is_specific_confident(rows, queries, ontology)
-        order = np.lexsort([-ontology.depth[term], -rows["score"].to_numpy() * information, ~leading, query])
+        filler = method.reference.once(filler_terms)[term]
+        leading = is_informative(rows, queries, method.reference)
+        order = np.lexsort([-ontology.depth[term], -rows["score"].to_numpy() * information, filler, ~leading, query])
     rank = pd.Series(order).groupby([query[order], ontology.aspect[term[order]]]).cumcount()
     return rows.iloc[np.sort(order[rank < method.settings.top_k])]
 
 
-def is_specific_confident(rows: pd.DataFrame, queries: int, ontology: Ontology) -> Array:
-    """Whether each row is confident, and its term has no confident descendant."""
+def is_informative(rows: pd.DataFrame, queries: int, reference: Reference) -> Array:
+    """Whether each row is confident, and among the most specific such terms that are not filler."""
     query, term, confident = rows["query"].to_numpy(), rows["term"].to_numpy(), rows["confidence"].isin(CONFIDENT)
-    terms = matrix(query[confident], term[confident], True, (queries, len(ontology)))
-    return values_at(ontology.most_specific(terms), query, term)
+    terms = matrix(query[confident], term[confident], True, (queries, len(reference.ontology)))
+    return values_at(informative(terms, reference), query, term)
 
 
 def _in_order(rows: pd.DataFrame, depth: Array) -> pd.DataFrame:

@@ -1,81 +1,98 @@
 """A method made ready for one run: chosen, checked against the hits, and given the organism."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Matrix
-from esgpfp.core.hits import Graph, Hits, Search
+from esgpfp.core.arrays import Array, Matrix
+from esgpfp.core.hits import Hits, HitSource, InferredOrganism
 from esgpfp.core.reference import Reference
 from esgpfp.formats.fam import read_fam
 from esgpfp.formats.hits import search_header
-from esgpfp.formats.table import Header, reference_header
-from esgpfp.methods.method import Method, Scored, Setup, Unsuitable
+from esgpfp.formats.table import Header, organism_header, reference_header
+from esgpfp.methods.method import Method, Setup
 from esgpfp.methods.predictions import prediction_rows
 from esgpfp.methods.summary import summarize
+from esgpfp.organisms.choice import OrganismChoice, knows_organisms, node_of
+from esgpfp.organisms.clades import Clades
+from esgpfp.organisms.inference import infer_from_hits
 from esgpfp.registry import METHODS, load
 from esgpfp.settings import ScoreSettings, dashed
 
-# With no --method, the first that suits the reference, the hits and the settings.
-DEFAULT_METHODS = ("blend", "esg")
 COMMON_OPTIONS = ("method", "min_score", "top_k", "taxon", "ignore_better_than")
 
 
 class Scorer:
-    def __init__(
-        self,
-        reference: Reference,
-        settings: ScoreSettings,
-        search: Search,
-        graph: Callable[[], Graph | None] = lambda: None,
-        fam: Matrix | None = None,
-    ):
+    def __init__(self, reference: Reference, settings: ScoreSettings, source: HitSource, fam: Matrix | None = None):
         """`fam` stands in for a file that the settings do not name."""
-        self._choice = ""
+        self.reference, self.batches, self.is_default = reference, source.batches, settings.method is None
+        settings = replace(settings, method=settings.method or next(iter(METHODS)))
         fam = fam if settings.fam is None else read_fam(settings.fam, reference)
-        names, reason = [settings.method] if settings.method else DEFAULT_METHODS, ""
-        for name in names:
-            try:
-                setup = Setup(reference, replace(settings, method=name), search, graph, fam)
-                self.method: Method = load(METHODS, name)(setup)
-                self._choice = "" if settings.method else f"Using the method {name}{reason}"
-                break
-            except Unsuitable as error:
-                if name == names[-1]:
-                    raise
-                reason = f", since {error.cause}"
+        self.method: Method = load(METHODS, str(settings.method))(
+            Setup(reference, settings, source.search, source.graph, fam)
+        )
         self.columns = self.method.columns
+        self.organisms = self._organisms(
+            str(settings.taxon or self.method.default_taxon).strip(), source.search.organism
+        )
+
+    def _organisms(self, taxon: str, inferred: InferredOrganism | None) -> OrganismChoice | None:
+        known = taxon.lower() != "none" and knows_organisms(self.reference)
+        if taxon.lower() in ("auto", "none") and not known:
+            return None
+        if known and (inferred is None or node_of(inferred, self.reference) is None):
+            held = list(self.batches)
+            self.batches, inferred = iter(held), infer_from_hits(held, self.reference.once(Clades))
+        return OrganismChoice(
+            self.reference, "auto" if taxon.lower() == "auto" else taxon, inferred or InferredOrganism()
+        )
 
     def header(self) -> Header:
         """All that the scores rest on."""
-        method, settings, search = self.method, self.method.settings, self.method.setup.search
+        method, settings, search, organisms = (
+            self.method,
+            self.method.settings,
+            self.method.setup.search,
+            self.organisms,
+        )
         searched = {**search_header(search), "first-level-hits": search.settings.first_level_hits}
         optional = {"top-k": settings.top_k, "ignore-better-than": settings.ignore_better_than}
         return {
-            **reference_header(method.reference),
-            **{key: searched.get(key) for key in ("queries", "engine", "sensitivity", "first-level-hits")},
-            "exclude-self": search.settings.exclude_self,
+            **reference_header(self.reference),
+            **{key: searched[key] for key in ("queries", "engine", "sensitivity", "first-level-hits", "exclude-self")},
             "method": settings.method,
-            "model": method.model and method.reference.bundle.fingerprint(method.model),
+            "model": self.reference.bundle.fingerprint(method.model) if method.model else None,
             **method.header(),
             "min-score": settings.min_score,
-            "taxon": "none" if method.taxon_filter is None else method.taxon_filter.taxon,
-            "taxonomy": method.taxon_filter and method.reference.bundle.fingerprint("taxonomy"),
+            "taxon": organisms.taxon if organisms else "none",
+            **organism_header("organism", organisms.inferred if organisms and not organisms.is_given else None),
+            "taxonomy": organisms and self.reference.bundle.fingerprint("taxonomy"),
             **{key: value for key, value in optional.items() if value},
         }
 
     def notes(self) -> Iterator[str]:
         method, settings = self.method, self.method.settings
+        if self.is_default:
+            yield f"Using the method {settings.method}"
         given = (name for name, _ in settings.options() if getattr(settings, name) != getattr(ScoreSettings, name))
         if unused := sorted(f"--{dashed(name)}" for name in given if name not in (*COMMON_OPTIONS, *method.options)):
             yield f"The method {settings.method} does not use {', '.join(unused)}"
-        yield from filter(None, [self._choice, *method.notes, method.taxon_filter and method.taxon_filter.note])
+        yield from method.notes
+        yield from self.organisms.notes() if self.organisms else ()
 
-    def predictions(self, hits: Hits) -> tuple[pd.DataFrame, Scored]:
-        return prediction_rows(hits, self.method)
+    def by_organism(self, hits: Hits) -> Iterator[tuple[Method, Array]]:
+        """The method as it stands for each organism, and the queries that are judged as that."""
+        if self.organisms is None:
+            return iter([(self.method, np.arange(len(hits)))])
+        return ((self.method.for_organism(organism), queries) for organism, queries in self.organisms.groups(hits))
 
     def tables(self, hits: Hits) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The predictions and the summary."""
-        rows, _ = self.predictions(hits)
-        return rows, summarize(hits, rows, self.method.reference)
+        parts = []
+        for method, queries in self.by_organism(hits):
+            rows, _ = prediction_rows(hits.take(queries), method)
+            parts.append(rows.assign(query=queries[rows["query"]]))
+        rows = parts[0] if len(parts) == 1 else pd.concat(parts).sort_values("query", kind="stable")
+        return rows, summarize(hits, rows, self.reference)

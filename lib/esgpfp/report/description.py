@@ -9,11 +9,12 @@ from esgpfp.building.training import models
 from esgpfp.core.ontology import ASPECTS
 from esgpfp.core.reference import NEIGHBORS, Reference
 from esgpfp.learning.store import Model
-from esgpfp.organisms.kinds import Kinds
+from esgpfp.organisms.clades import Clades
+from esgpfp.organisms.constraints import Constraints
 
 
 def describe(reference: Reference) -> str:
-    manifest = reference.manifest
+    manifest, clades = reference.manifest, reference.once(Clades)
     trained = filter(None, (Model.of(reference, folder) for folder in models()))
     cards = [line for model in trained for line in _card(model.card)]
     fields = {
@@ -24,7 +25,8 @@ def describe(reference: Reference) -> str:
         "evidence": manifest["evidence"],
         **{name.replace("_", " "): f"{number:,}" for name, number in manifest["counts"].items()},
         "stored neighbors": "yes" if NEIGHBORS in reference.bundle else "no",
-        "kinds of organism": ", ".join(Kinds.of(reference).names) or "none known",
+        "proteins with a lineage": f"{clades.sizes[clades.placed].sum():,}",
+        "taxon constraints": f"{sum(len(own.terms) for own in reference.once(Constraints).all):,}",
         "trained": "yes" if cards else "no",
     }
     return "\n".join([*(f"{name}: {value}" for name, value in fields.items()), *cards])
@@ -35,7 +37,7 @@ def _card(card: dict[str, Any]) -> Iterator[str]:
         return f"\n{title}\n{rows.to_string(float_format='{:.3f}'.format, na_rep='-')}"
 
     yield (
-        f"\nReport card, on {card['test_proteins']:,} proteins that training did not use. "
+        f"\nReport card of {' and '.join(card['cutoffs'])}, on {card['test_proteins']:,} proteins that training did not use. "
         f"True means among {card['labels']} annotations."
     )
     yield table("Fmax", pd.DataFrame(card["fmax"]).T.assign(mean=lambda rows: rows.mean(axis=1)))

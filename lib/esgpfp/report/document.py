@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from matplotlib.backends.backend_pdf import PdfPages
 
 from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.core.filler import informative
 from esgpfp.core.hits import Hits
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.scores import Scores
@@ -36,12 +37,15 @@ def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: Fi
     reference, source, scores = run.reference, run.source, run.scores
     assert scores is not None
     slim_terms, slim_name = _slim(slim, reference.ontology)
-    confident, high = scores.graded(CONFIDENT), scores.graded(["high"])
-    status, chosen = _survey(run, scores, np.diff(confident.indptr) > 0, proteins)
+    confident = scores.graded(CONFIDENT)
+    shown = informative(confident, reference)
+    annotated, general = (set(to_numpy(scores.proteins)[np.diff(own.indptr) > 0]) for own in (shown, confident))
+    status, chosen = _survey(run, scores, annotated, general, proteins)
     cases = [run.case(hits) for hits in chosen]
 
     def pages() -> Iterator[Page]:
-        proteome = Proteome(status, confident, high, slim_terms, slim_name)
+        organism = run.scorer.organisms.description() if run.scorer.organisms else None
+        proteome = Proteome(status, shown, shown.multiply(scores.graded(["high"])), slim_terms, slim_name, organism)
         yield from proteome_pages(proteome, reference, run.header, run.scorer.method.citation)
         graph = source.graph() if cases and source.search.levels_available > 1 else None
         for case in cases:
@@ -56,17 +60,16 @@ def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: Fi
 
 
 def _survey(
-    run: FinishedRun, scores: Scores, is_annotated: Array, names: Sequence[str]
+    run: FinishedRun, scores: Scores, annotated: set[str], confident: set[str], names: Sequence[str]
 ) -> tuple[pd.Series, list[Hits]]:
     """Every query's status, and the hits of those to show in detail."""
     predicted = to_numpy(scores.proteins)
-    annotated = set(predicted[is_annotated])
     status: dict[str, str] = {}
     named: dict[str, Hits] = {}
     leading: list[Hits] = []
     for batch in run.source.batches:
-        own = pd.Series(np.flatnonzero([query in annotated for query in batch.queries]))
-        status.update(zip(batch.queries, statuses(batch, own), strict=True))
+        marks = (np.array([query in own for query in batch.queries]) for own in (annotated, confident))
+        status.update(zip(batch.queries, statuses(batch, *marks), strict=True))
         named.update(hits_named(batch, names))
         leading += [hits for _, hits in hits_named(batch, batch.queries[: FEW_PROTEINS - len(leading)])]
     if missing := [name for name in (*names, *predicted) if name not in status and name not in named]:

@@ -7,9 +7,12 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import row_columns, to_numpy
+from esgpfp.core.filler import filler_terms
+from esgpfp.core.hits import SIGNIFICANT_EVALUE
 from esgpfp.core.ontology import ASPECTS, Ontology
 from esgpfp.methods.case import Case
 from esgpfp.methods.method import Method
+from esgpfp.methods.scoring import Scorer
 from esgpfp.report.finished_run import FinishedRun, hits_named
 from esgpfp.runtime.errors import InputError, examples
 
@@ -19,7 +22,7 @@ def explanation(run: FinishedRun, protein: str, term: str) -> str:
     found = next((own for batch in run.source.batches for _, own in hits_named(batch, [protein])), None)
     if found is None:
         raise InputError(f"has no query {examples([protein])}; give an id from its `query` column", run.hits_name)
-    return "\n".join(_account(run.case(found), run.scorer.method, number))
+    return "\n".join(_account(run.case(found), run.scorer, number))
 
 
 def _find_term(text: str, ontology: Ontology) -> int:
@@ -30,18 +33,26 @@ def _find_term(text: str, ontology: Ontology) -> int:
     return int(term)
 
 
-def _account(case: Case, method: Method, term: int) -> Iterator[str]:
-    ontology = method.ontology
+def _account(case: Case, scorer: Scorer, term: int) -> Iterator[str]:
+    method, ontology, name = case.method, case.method.ontology, case.method.settings.method
     yield f"{case.hits.queries[0]}: {ontology.ids[term]} {ontology.names[term]} ({ASPECTS[ontology.aspect[term]]})"
     kept, scored = (rows[rows["term"] == term] for rows in (case.rows, case.unfiltered))
+    objection = method.organism.objection(term)
     if scored.empty:
-        yield f"The method {method.settings.method} gives it no score: nothing in the hits points to this term."
+        suppressed = method.organism.suppressed[term]
+        cause = f"it is suppressed for {method.organism.name}, since {objection}" if suppressed else None
+        yield f"The method {name} gives it no score: {cause or 'too little in the hits points to this term'}."
+        yield from _organism(case, scorer)
         return
     row = scored.iloc[0]
-    verdict = "left out of the predictions by --min-score, --top-k or the taxon"
-    if len(kept):
-        verdict = f"confidence {kept['confidence'].iloc[0]}, basis {kept['basis'].iloc[0]}"
-    yield f"Score {row['score']:.4f} by {method.settings.method}: {verdict}"
+    if kept.empty:
+        yield f"Score {row['score']:.4f} by {name}: left out of the predictions by --min-score or --top-k"
+    else:
+        yield f"Score {row['score']:.4f} by {name}: confidence {kept['confidence'].iloc[0]}, basis {kept['basis'].iloc[0]}"
+        yield f"The confidence is {kept['confidence'].iloc[0]} because {_reason(kept.iloc[0], method, objection)}."
+        if method.reference.once(filler_terms)[term]:
+            yield "The term is too general for the summary and the exports."
+    yield from _organism(case, scorer)
     if "raw_score" in row:
         step = "over the best of its aspect" if np.isnan(row["p_value"]) else f"with P-value {row['p_value']:.2g}"
         yield f"It comes from the raw score {row['raw_score']:.4f}, {step}."
@@ -64,6 +75,25 @@ def _account(case: Case, method: Method, term: int) -> Iterator[str]:
     widths = [max(len(name), table[name].str.len().max()) for name in table]
     for cells in (list(table), *table.to_numpy()):
         yield "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip()
+
+
+def _reason(row: pd.Series, method: Method, objection: str | None) -> str:
+    medium, high = method.cutoffs[method.ontology.aspect[row["term"]]]
+    if method.ontology.depth[row["term"]] == 0:
+        return "a root term says nothing"
+    if row["basis"] == "known":
+        return "experiments showed the term for an entry with this very sequence"
+    if row["confidence"] == "weak":
+        return f"no hit with an E-value of {SIGNIFICANT_EVALUE:g} or less has the term"
+    if row["basis"] == "association":
+        return "no hit has the term itself; it only tends to go with their terms"
+    return objection or f"a significant hit has the term, and {method.grading(medium, high)}"
+
+
+def _organism(case: Case, scorer: Scorer) -> Iterator[str]:
+    if scorer.organisms:
+        alone = f"; this one as {case.method.organism.name}" * scorer.organisms.judges_each
+        yield f"Organism: {scorer.organisms.description()}{alone}."
 
 
 def _table(parts: pd.DataFrame, method: Method, term: int) -> pd.DataFrame:

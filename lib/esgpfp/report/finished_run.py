@@ -1,18 +1,19 @@
 """A finished run, opened again with the method that made it, so that chosen queries can be inspected."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from esgpfp.core.arrays import Matrix, positions
 from esgpfp.core.fam import fingerprint, strong_associations
-from esgpfp.core.hits import Hits
+from esgpfp.core.hits import Hits, InferredOrganism
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.propagation import UNIT
 from esgpfp.core.reference import Reference
 from esgpfp.formats.fam import read_fam
 from esgpfp.formats.results import Results
-from esgpfp.formats.table import header_values, require_agreement, stated_settings
+from esgpfp.formats.table import header_values, require_agreement, stated_organism, stated_settings
 from esgpfp.formats.text import require_rereadable
 from esgpfp.methods.case import Case
 from esgpfp.methods.scoring import Scorer
@@ -44,8 +45,12 @@ class FinishedRun:
                 stated_settings(ScoreSettings, stated, name),
                 _fam_behind(self.header, fam, reference, name),
             )
-        self.source = results.open_hits(reference, queries)
-        self.scorer = Scorer(reference, settings, self.source.search, self.source.graph, used_fam)
+        source = results.open_hits(reference, queries)
+        if self.header:
+            organism = stated_organism("organism", self.header) or InferredOrganism()
+            source = replace(source, search=replace(source.search, organism=organism))
+        self.scorer = Scorer(reference, settings, source, used_fam)
+        self.source = replace(source, batches=self.scorer.batches)
         if self.header:
             require_agreement(
                 header_values(self.scorer.header()), self.header, f"{self.hits_name}, on this reference", name

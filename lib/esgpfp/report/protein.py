@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.cm import ScalarMappable
 
 from esgpfp.core.arrays import Array, matrix
+from esgpfp.core.filler import filler_terms
 from esgpfp.core.hits import SIGNIFICANT_EVALUE, Graph
 from esgpfp.core.ontology import ASPECTS, Ontology
 from esgpfp.core.reference import Reference
@@ -29,7 +30,8 @@ def protein_pages(
     significant = int((case.hits.rows["evalue"] <= SIGNIFICANT_EVALUE).sum())
     about = [] if sequence is None else [count(len(sequence), "residue")]
     about += [f"{count(len(case.hits.rows), 'hit')} ({significant} significant)", status]
-    leaves = [_leading_terms(case.rows, aspect, ontology) for aspect in range(3)]
+    telling = case.rows[~reference.once(filler_terms)[case.rows["term"]]]
+    leaves = [_leading_terms(telling, aspect, ontology) for aspect in range(3)]
     yield _terms_page(Page(name, "; ".join(about) + "."), case, leaves, ontology)
     if case.hits.rows.empty:
         return
@@ -51,7 +53,7 @@ def protein_pages(
 
 def _leading_terms(rows: pd.DataFrame, aspect: int, ontology: Ontology) -> Array:
     """The most specific confident terms and, if those are few, the best of the others."""
-    rows = rows[(ontology.aspect[rows["term"]] == aspect) & (ontology.depth[rows["term"]] > 0)]
+    rows = rows[ontology.aspect[rows["term"]] == aspect]
     term, confident = rows["term"].to_numpy(), rows["confidence"].isin(CONFIDENT).to_numpy()
 
     def most_specific(terms: Array) -> Array:
@@ -64,13 +66,13 @@ def _leading_terms(rows: pd.DataFrame, aspect: int, ontology: Ontology) -> Array
 
 
 def _terms_page(page: Page, case: Case, leaves: list[Array], ontology: Ontology) -> Page:
-    rows = case.rows.set_index("term")
+    rows, filler = case.rows.set_index("term"), case.method.reference.once(filler_terms)
     if not any(map(len, leaves)):
         page.write("No term was predicted.")
         return page
     page.write(
         "The leading terms and some of their ancestors, general at the left. "
-        "A heavy outline is a confident term; a dotted one has no score.",
+        "A heavy outline is a confident term; a dotted one is too general to matter, or has no score.",
         size=7.5,
         color=GREY,
     )
@@ -79,8 +81,8 @@ def _terms_page(page: Page, case: Case, leaves: list[Array], ontology: Ontology)
         if not len(own):
             page.write("No term was predicted.", color=GREY)
             continue
-        layout = term_graph.lay_out(own, rows["score"], ontology)
-        term_graph.draw(page.canvas(layout.height), layout, rows, ontology)
+        layout = term_graph.lay_out(own, rows["score"][~filler[rows.index]], filler, ontology)
+        term_graph.draw(page.canvas(layout.height), layout, rows[~filler[rows.index]], ontology)
     bar = page.figure.colorbar(
         ScalarMappable(cmap=term_graph.SCORE_COLORS), page.axes(0.08, left=2.5, right=2.5), orientation="horizontal"
     )

@@ -63,7 +63,7 @@ class Layout:
         return max(self.column.values()) < COLUMNS and self.height <= MAX_HEIGHT
 
 
-def lay_out(leaves: Array, scores: pd.Series, ontology: Ontology) -> Layout:
+def lay_out(leaves: Array, scores: pd.Series, filler: Array, ontology: Ontology) -> Layout:
     """The leaves and their root, and as many terms between as fit: first where paths meet, then by score."""
     lineages = [set(row_columns(ontology.ancestors, leaf).tolist()) for leaf in leaves]
     between = sorted(set().union(*lineages) - set(leaves.tolist()), key=lambda term: (-ontology.depth[term], term))
@@ -71,13 +71,13 @@ def lay_out(leaves: Array, scores: pd.Series, ontology: Ontology) -> Layout:
     deepest = {
         frozenset(n for n, own in enumerate(lineages) if term in own): term
         for term in reversed(between)
-        if ontology.depth[term]
+        if not filler[term]
     }
     meetings = [term for below, term in deepest.items() if len(below) > 1]
     predicted = sorted(
         (term for term in between if term in scores), key=lambda term: -scores[term] * ontology.depth[term]
     )
-    for term in dict.fromkeys([*meetings, *predicted, *between[: 2 * COLUMNS]]):
+    for term in dict.fromkeys([*meetings, *predicted, *[term for term in between if not filler[term]][: 2 * COLUMNS]]):
         if (
             term not in layout.terms
             and len(layout.terms) < 12
@@ -88,7 +88,7 @@ def lay_out(leaves: Array, scores: pd.Series, ontology: Ontology) -> Layout:
 
 
 def draw(axes: Axes, layout: Layout, rows: pd.DataFrame, ontology: Ontology) -> None:
-    """`rows` are the protein's predictions, by term."""
+    """`rows` are the protein's predictions to colour, by term."""
     step = (TEXT_WIDTH - BOX_WIDTH - 0.04) / (COLUMNS - 1)
 
     def corner(member: Hashable) -> tuple[float, float]:

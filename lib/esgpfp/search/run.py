@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,9 @@ from esgpfp.core.hits import MAX_EVALUE, Graph, Hits, HitSource, Search, in_scor
 from esgpfp.core.reference import NEIGHBORS, Reference
 from esgpfp.formats.hits import HitsWriter
 from esgpfp.formats.queries import Queries
+from esgpfp.organisms.choice import knows_organisms
+from esgpfp.organisms.clades import Clades
+from esgpfp.organisms.inference import MIN_PROTEINS, infer_from_hits
 from esgpfp.runtime.errors import examples
 from esgpfp.runtime.process import scratch_folder
 from esgpfp.runtime.progress import count, log, progress
@@ -31,13 +34,19 @@ class SearchRun:
     def __init__(self, queries: Queries, reference: Reference, settings: SearchSettings, resources: Resources):
         self.queries, self.reference, self.settings = queries, reference, settings
         self.searcher = Searcher(reference, resources)
-        planned = planned_search(reference, settings)
-        self.search = replace(planned, engine_version=self.searcher.version, queries=queries.digest)
         self._graph: Graph | None = None
         if short := [name for name, sequence in queries if not searchable(sequence)]:
             records = count(len(short), "record")
             log.info(f"{queries.name}: not searching {records} empty or too short, such as {examples(short)}")
         log.info(f"Searching {count(len(queries), 'protein')} against {len(reference):,} with {self.searcher.name}")
+
+        # The sample goes first, so that scoring can start with the first batch. Its hits are held, not sought twice.
+        known = knows_organisms(reference)
+        sample = queries.sample if known and len(queries.sample) >= MIN_PROTEINS else {}
+        self._repeats = Repeats(chain(sample.values(), (sequence for _, sequence in queries)))
+        organism = infer_from_hits(list(self._hits(iter(sample.items()))), reference.once(Clades)) if known else None
+        planned = planned_search(reference, settings)
+        self.search = replace(planned, engine_version=self.searcher.version, queries=queries.digest, organism=organism)
 
     def source(self, writer: HitsWriter) -> HitSource:
         """The search runs as the batches are asked for. Its graph is whole by the first one."""
@@ -46,12 +55,13 @@ class SearchRun:
             batches = self._after_deeper_levels(batches, writer)
         return HitSource(self.search, in_scoring_batches(batches), lambda: self._graph or self.reference.neighbors)
 
-    def _first_level(self, writer: HitsWriter) -> Iterator[Hits]:
-        repeats = Repeats(sequence for _, sequence in self.queries)
-        records = iter(self.queries)
+    def _hits(self, records: Iterator[tuple[str, str]]) -> Iterator[Hits]:
         batches = iter(lambda: dict(islice(records, self.searcher.engine.batch_size)), {})
+        return self.searcher.first_level(batches, self.settings, self._repeats)
+
+    def _first_level(self, writer: HitsWriter) -> Iterator[Hits]:
         with progress("Searching", len(self.queries)) as advance:
-            for hits in self.searcher.first_level(batches, self.settings, repeats):
+            for hits in self._hits(iter(self.queries)):
                 writer.first_level(hits)
                 advance(len(hits))
                 yield hits

@@ -13,6 +13,7 @@ from esgpfp.core.ontology import CCO
 from esgpfp.formats.exports.export import Export
 from esgpfp.formats.table import joined, open_output
 from esgpfp.organisms.taxonomy import Taxonomy, ncbi_id
+from esgpfp.runtime.errors import UsageError
 
 _ESG_PAPER = "DOI:10.1093/bioinformatics/btp309"
 _PROTEIN_COMPLEX = "GO:0032991"
@@ -41,10 +42,11 @@ def write_gaf(path: Path, export: Export) -> None:
 
 def _taxon(export: Export) -> int:
     """The one that the user gives now, or gave for the predictions."""
-    given, stated = export.settings.taxon, export.header.get("taxon", "none")
-    if given is not None:
-        return ncbi_id(given) or export.reference.once(Taxonomy.of).id_of(given)
-    if stated in ("auto", "none") or ncbi_id(stated):
-        return ncbi_id(stated) or UNIDENTIFIED_TAXON
-    taxonomy = export.reference.once(Taxonomy.of)
-    return int(taxonomy.taxon[taxonomy.node(stated)]) or UNIDENTIFIED_TAXON
+    given = export.settings.taxon
+    taxon = export.header.get("taxon", "none") if given is None else given
+    if given is None and taxon in ("auto", "none"):
+        return UNIDENTIFIED_TAXON
+    number = ncbi_id(taxon) or export.reference.once(Taxonomy.of).id_of(taxon, export.reference.annotations.taxon)
+    if given is not None and not number:
+        raise UsageError(f"the reference knows {given!r} by name alone; give its NCBI id")
+    return number or UNIDENTIFIED_TAXON

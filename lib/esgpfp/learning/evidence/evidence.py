@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from esgpfp.core.arrays import Array, Matrix, divide, entry_rows, matrix
 from esgpfp.core.hits import Hits
@@ -14,7 +15,7 @@ from esgpfp.core.memo import Memo
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.reference import Reference
 from esgpfp.learning.store import Model
-from esgpfp.organisms.taxon_filter import TaxonFilter
+from esgpfp.organisms.organism import Organism
 
 if TYPE_CHECKING:
     from esgpfp.learning.training import Training
@@ -41,16 +42,20 @@ class HitTerms:
 
 
 class Batch(Memo):
-    """Some queries' hits, with the hits' annotations."""
+    """Some queries' hits, with those of the hits' annotations that the organism can have."""
 
-    def __init__(
-        self, hits: Hits, reference: Reference, organism: TaxonFilter | None = None, terms: Matrix | None = None
-    ):
+    def __init__(self, hits: Hits, reference: Reference, organism: Organism, terms: Matrix | None = None):
         """`terms` stand in for the hits' annotations."""
         subject, annotations = hits.rows["subject"].to_numpy(), reference.annotations
         self.hits, self.organism = hits, organism
-        self.all = HitTerms(hits, annotations.terms[subject] if terms is None else terms, reference.ontology)
-        self.experimental = HitTerms(hits, annotations.experimental[subject], reference.ontology)
+        self.all, self.experimental = (
+            HitTerms(hits, organism.possible(own), reference.ontology)
+            for own in (annotations.terms[subject] if terms is None else terms, annotations.experimental[subject])
+        )
+
+    @cached_property
+    def untested(self) -> HitTerms:
+        return HitTerms(self.hits, self.all.direct > self.experimental.direct, self.all.ontology)
 
 
 class Candidates:
@@ -62,7 +67,8 @@ class Candidates:
         for kind in kinds:
             for proposed in kind.proposals(batch):
                 chosen[entry_rows(proposed), proposed.indices] = True
-        self.query, self.term = np.nonzero(chosen & (ontology.depth > 0))
+        possible = (ontology.depth > 0) & ~batch.organism.suppressed
+        self.query, self.term = np.divmod(np.flatnonzero(chosen & possible), len(ontology))
         self.place = np.full(chosen.shape, len(self.term), np.int32)  # all other cells share one spare place
         self.place[self.query, self.term] = np.arange(len(self.term))
         measured = (kind.features(batch, self) for kind in kinds)
@@ -71,6 +77,37 @@ class Candidates:
     def values(self, table: Matrix) -> Array:
         """Each candidate's value in a query x term table."""
         return np.bincount(self.place[entry_rows(table), table.indices], table.data, len(self.term) + 1)[:-1]
+
+
+class Votes:
+    """By weight and candidate: how much of it `carries` the term, and the `total` that votes in its aspect."""
+
+    def __init__(self, terms: HitTerms, weights: dict[str, Array], candidates: Candidates):
+        owner, carried = terms.hits.rows["query"].to_numpy(), terms.propagated
+        table, voting = np.column_stack(list(weights.values())), terms.ontology.aspects_of(carried)
+        # Candidate x hit: whether the hit carries the term.
+        self._hits, self._size, self._offsets = entry_rows(carried), len(candidates.term), carried.indptr
+        places = self._places = candidates.place[owner[self._hits], carried.indices]
+        shape = len(candidates.term) + 1, len(owner)
+        sums = (sparse.csc_array((np.ones(len(places)), places, carried.indptr), shape=shape) @ table)[:-1]
+        own_hits = matrix(owner, np.arange(len(owner)), 1.0, (len(terms.hits), len(owner)))
+        totals = np.stack([own_hits @ (table * voting[:, [aspect]]) for aspect in range(3)])
+        totals = totals[terms.ontology.aspect[candidates.term], candidates.query]
+        self.carries, self.total = (dict(zip(weights, own.T, strict=True)) for own in (sums, totals))
+
+    def share(self, weight: str, empty: float = 0) -> Array:
+        return np.where(self.total[weight] > 0, divide(self.carries[weight], self.total[weight]), empty)
+
+    def highest(self, values: Array) -> Array:
+        """For each candidate, the highest of a value that each hit has, among the hits that carry the term."""
+        found = np.zeros(self._size + 1)
+        np.maximum.at(found, self._places, values[self._hits])
+        return found[:-1]
+
+    def first_carrier(self) -> Array:
+        """For each candidate, the best hit that carries the term."""
+        last = len(self._offsets) - 2
+        return last - self.highest(last - np.arange(last + 1.0)).astype(int)
 
 
 class Evidence(ABC):

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import sparse
 
-from esgpfp.core.arrays import Array, Matrix, at_least, divide, entry_rows, matrix, rank_in_run
+from esgpfp.core.arrays import Array, Matrix, at_least, rank_in_run
 from esgpfp.core.hits import MAX_EVALUE, PFP_EVALUE, SIGNIFICANT_EVALUE, significance, whole_identity
-from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence, HitTerms
+from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence, HitTerms, Votes
 from esgpfp.settings import SearchSettings
 
 MIN_VOTE = 0.1  # for a term to be a candidate
@@ -32,28 +31,11 @@ def hit_weights(batch: Batch) -> dict[str, Array]:
     }
 
 
-class Votes:
-    """By weight and candidate: how much of it `carries` the term, and the `total` that votes in its aspect."""
-
-    def __init__(self, terms: HitTerms, weights: dict[str, Array], candidates: Candidates):
-        owner, carried = terms.hits.rows["query"].to_numpy(), terms.propagated
-        table, voting = np.column_stack(list(weights.values())), terms.ontology.aspects_of(carried)
-        # Candidate x hit: whether the hit carries the term.
-        places = candidates.place[owner[entry_rows(carried)], carried.indices]
-        shape = len(candidates.term) + 1, len(owner)
-        sums = (sparse.csc_array((np.ones(len(places)), places, carried.indptr), shape=shape) @ table)[:-1]
-        own_hits = matrix(owner, np.arange(len(owner)), 1.0, (len(terms.hits), len(owner)))
-        totals = np.stack([own_hits @ (table * voting[:, [aspect]]) for aspect in range(3)])
-        totals = totals[terms.ontology.aspect[candidates.term], candidates.query]
-        self.carries, self.total = (dict(zip(weights, own.T, strict=True)) for own in (sums, totals))
-
-    def take_roots(self, *weights: str) -> "Votes":
-        for own in (self.carries, self.total):
-            own |= {weight: own[weight] ** (1 / POWER) for weight in weights}
-        return self
-
-    def share(self, weight: str) -> Array:
-        return divide(self.carries[weight], self.total[weight])
+def _votes(terms: HitTerms, weights: dict[str, Array], candidates: Candidates) -> Votes:
+    votes = Votes(terms, weights, candidates)
+    for sums in (votes.carries, votes.total):
+        sums |= {weight: sums[weight] ** (1 / POWER) for weight in ("closest", "strongest")}
+    return votes
 
 
 class Homology(Evidence):
@@ -70,10 +52,7 @@ class Homology(Evidence):
 
     def features(self, batch: Batch, candidates: Candidates) -> dict[str, Array]:
         weights = batch.once(hit_weights)
-        every, tested = (
-            Votes(terms, weights, candidates).take_roots("closest", "strongest")
-            for terms in (batch.all, batch.experimental)
-        )
+        every, tested = (_votes(terms, weights, candidates) for terms in (batch.all, batch.experimental))
         return {
             "esg_direct": candidates.values(batch.all.vote(weights["esg"])),
             "any_esg_share": every.share("esg"), "tested_esg_share": tested.share("esg"),

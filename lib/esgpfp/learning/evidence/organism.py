@@ -13,6 +13,7 @@ from esgpfp.learning.evidence.sequence import Regression
 from esgpfp.learning.sample import FIT
 from esgpfp.learning.store import from_rows, to_rows
 from esgpfp.learning.training import Training, species_columns
+from esgpfp.organisms.organism import Organism
 
 SHRINKAGE = 50  # a small count is pulled toward the overall frequency, as if by this many further proteins
 _IDENTITY_STEPS = np.array([0.1, 0.25, 0.4, 0.6, 0.8, 0.92])
@@ -34,13 +35,15 @@ class Species(Evidence):
         model.terms["species_prior"] = to_rows(frequency.astype(np.float32).T)
         model.values["species"] = own.species.tolist()
         kind = cls(reference, model)
-        inputs = np.vstack([kind._inputs(Batch(hits, reference)) for hits in training.hits[FIT]])
+        inputs = np.vstack(
+            [kind._inputs(Batch(own.hits, reference, own.organism)) for own in training.sample.examples[FIT]]
+        )
         columns = species_columns(reference.annotations.taxon[training.sample.parts[FIT]], own.species)
         model.values["species_weights"] = softmax.fit_weights(inputs, columns, len(own.species) + 1).tolist()
 
     def features(self, batch: Batch, candidates: Candidates) -> dict[str, Array]:
         query, (terms, column) = candidates.query, np.unique(candidates.term, return_inverse=True)
-        possible = None if batch.organism is None else batch.organism.possible_species(self._species)
+        possible = self._possible(batch.organism) if batch.organism.given else None
         likeness = softmax.probabilities(self._inputs(batch), np.array(self.model.values["species_weights"]), possible)
         frequency = rowwise_product(likeness, from_rows(self.model.terms["species_prior"])[terms].T)[query, column]
         return {
@@ -52,6 +55,15 @@ class Species(Evidence):
     @cached_property
     def _species(self) -> Array:
         return np.array(self.model.values["species"], np.int32)
+
+    def _possible(self, organism: Organism) -> Array | None:
+        """Of the species, and at the end any other, those that are the named organism, or in its kingdom or domain."""
+        clades = organism.clades
+        kinds = [node for node in organism.lineage[:-1] if clades.taxonomy.is_kind[node]]
+        matches = (
+            np.isin(self._species, clades.taxa[clades.members(node)]) for node in organism.lineage[-1:] + kinds[::-1]
+        )
+        return next((np.append(match, False) for match in matches if match.any()), None)
 
     def _inputs(self, batch: Batch) -> Array:
         """A close hit in mouse suggests human, not mouse, so identities enter in steps with weights of their own."""

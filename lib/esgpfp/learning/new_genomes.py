@@ -1,0 +1,82 @@
+"""A training sample that looks like new genomes: each genus is searched, and counted, as if it were not there."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.core.arrays import Array, slices
+from esgpfp.core.hits import Hits, whole_identity
+from esgpfp.core.reference import Reference
+from esgpfp.learning.sample import PART_SHARES, Example, Sample, sample_size, search_entries, shuffled
+from esgpfp.organisms.clades import Clades
+from esgpfp.organisms.inference import place_each
+from esgpfp.organisms.organism import Organism
+from esgpfp.search.levels import Searcher
+
+GENOME_SIZE = 50  # the most proteins that are judged together, as one organism
+MAX_GENERA = 150
+MAX_GENUS_SHARE = 0.05
+ALONE_SHARE = 0.15  # of the genomes, whose proteins are judged one by one, as in mixed input
+# Where the genus is unknown, each protein loses its hits above an identity drawn from this range.
+CEILINGS = 0.35, 1.0
+
+
+def draw_genomes(searcher: Searcher, size: int, random: np.random.Generator) -> Sample | None:
+    """None if too few distinct sequences have labels."""
+    reference = searcher.reference
+    labels = reference.ontology.informative(reference.annotations.terms)
+    distinct = shuffled(reference, labels, random)[1]
+    if not (size := sample_size(size, len(distinct))):
+        return None
+    genomes = _genomes(reference, distinct, size, random)
+    found = search_entries(searcher, np.concatenate(genomes))
+    return as_new_genomes(reference, genomes, found, random)
+
+
+def as_new_genomes(reference: Reference, genomes: list[Array], found: Hits, random: np.random.Generator) -> Sample:
+    starts = np.cumsum([0, *map(len, genomes)])
+    part_of = np.searchsorted(np.cumsum(PART_SHARES)[:-1] * starts[-1], starts[:-1], "right")
+    parts: list[list[Example]] = [[] for _ in PART_SHARES]
+    for proteins, start, part in zip(genomes, starts, part_of, strict=False):
+        parts[part] += _examples(reference, proteins, found.take(start + np.arange(len(proteins))), random)
+    return Sample("all", reference.ontology.informative(reference.annotations.terms), parts, np.zeros(0, int))
+
+
+def _genomes(reference: Reference, proteins: Array, size: int, random: np.random.Generator) -> list[Array]:
+    """A genus has a share by its number of distinct sets of terms, so that many strains of few families count once."""
+    clades = reference.once(Clades)
+    taxon = clades.taxon_of[proteins]
+    terms = reference.annotations.terms @ random.random(len(reference.ontology))
+    genus = np.where(clades.taxa[taxon] > 0, clades.genus[taxon], -1)
+    rows = pd.DataFrame({"protein": proteins, "genus": genus, "terms": terms[proteins]})
+    variety = rows.groupby("genus")["terms"].nunique().nlargest(MAX_GENERA)
+    share = (variety / variety.sum()).clip(upper=np.where(variety.index < 0, 1, MAX_GENUS_SHARE))
+    rows = rows[rows.groupby("genus").cumcount() < rows["genus"].map(size * share / share.sum()).fillna(0).round()]
+    at_most = min(GENOME_SIZE, max(1, len(rows) // 20))
+    genera = (own.to_numpy() for _, own in rows.groupby("genus")["protein"])
+    genomes = [own[part] for own in genera for part in slices(len(own), at_most)]
+    return [genomes[number] for number in random.permutation(len(genomes))]
+
+
+def _examples(reference: Reference, proteins: Array, hits: Hits, random: np.random.Generator) -> Iterator[Example]:
+    clades = reference.once(Clades)
+    taxon, hit_taxon = clades.taxon_of[proteins[0]], clades.taxon_of[hits.rows["subject"]]
+    hidden = (clades.genus == clades.genus[taxon]) & (clades.taxa > 0)
+    lineage = clades.lineages[taxon][clades.lineages[taxon] >= 0]
+    # With no lineage the rest of the genus cannot be told, nor can one that is most of the reference be spared.
+    too_close = np.zeros(len(hit_taxon), bool)
+    if clades.sizes[hidden].sum() > len(reference) / 2:
+        hidden[:] = False
+    if not (clades.placed[taxon] and hidden.any()):
+        too_close = whole_identity(hits.rows) > random.uniform(*CEILINGS, len(hits))[hits.rows["query"]]
+    hits = replace(hits, rows=hits.rows[~hidden[hit_taxon] & ~too_close])
+
+    if len(lineage) and random.random() >= ALONE_SHARE:
+        nodes = np.full(len(hits), random.choice(lineage))  # the user or the hits may tell any rank
+    else:
+        nodes = place_each(hits, clades, ())
+    for node in np.unique(nodes).tolist():
+        own = np.flatnonzero(nodes == node)
+        yield Example(proteins[own], hits.take(own), Organism(reference, node, hidden=hidden, unseen=proteins))

@@ -1,0 +1,101 @@
+"""Consensus: the probability that a curator would give the protein the term, if any term of that aspect.
+
+Trees weigh the votes of the best significant hits against what is known of the term and the organism. On a
+reference with no such model, the score is a sharp vote alone.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from esgpfp.core.arrays import Array, Matrix, entries, entry_rows, with_values
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, relative_bits
+from esgpfp.learning.evidence.agreement import SHARPNESS, Agreement
+from esgpfp.learning.evidence.evidence import Batch, Candidates
+from esgpfp.learning.evidence.lineage import Lineage
+from esgpfp.learning.new_genomes import draw_genomes
+from esgpfp.learning.sample import Example, Sample
+from esgpfp.learning.store import Model
+from esgpfp.learning.training import Training
+from esgpfp.learning.trees import HIGHEST_PREDICTED, Trees
+from esgpfp.methods.baselines import shares
+from esgpfp.methods.method import Ballot, Method, Scored, Setup
+from esgpfp.search.levels import Searcher
+from esgpfp.settings import BuildSettings
+
+HITS = 100
+TRAINING_SHARE = 0.5  # of the sample's size; more proteins gain nothing
+# The lowest medium and high scores. A term raises the F-measure if its probability is above half of that measure.
+TRAINED_CUTOFFS, VOTE_CUTOFFS = (0.33, 0.9), (0.55, 0.95)
+
+
+class ConsensusTrees(Trees):
+    kinds = (Agreement, Lineage)
+    wrong_kept = 1 / 2
+
+    def batch(self, example: Example) -> Batch:
+        return Batch(_best(example.hits, HITS, SIGNIFICANT_EVALUE), self.reference, example.organism)
+
+    def weights(self, labels: Matrix, candidates: Candidates) -> Array:
+        """A term counts by what it adds to its parents."""
+        return 0.2 - np.log(np.clip(candidates.features["term_given_parent"], 0.02, 1))
+
+
+class Consensus(Method):
+    citation = "a consensus of the best hits' annotations, weighed by their likeness to the query and by its organism"
+    keywords = ("machine learning",)
+    options = ("use_hits", "max_evalue")
+    model, default_taxon, scores_ancestors, additive = "consensus", "auto", True, False
+
+    def __init__(self, setup: Setup):
+        super().__init__(setup)
+        self.hits, self.max_evalue = setup.settings.use_hits or HITS, setup.settings.max_evalue or SIGNIFICANT_EVALUE
+        model = Model.of(self.reference, self.model)
+        self.trees = model and ConsensusTrees(self.reference, model)
+        self.cutoffs = np.array([TRAINED_CUTOFFS if model else VOTE_CUTOFFS] * 3)
+        if model is None:
+            self.notes.append("The reference has no consensus model, so scores are votes; `build --from` trains one")
+
+    @classmethod
+    def draw(cls, searcher: Searcher, settings: BuildSettings) -> Sample | None:
+        size = settings.train_size or round(searcher.engine.train_size * TRAINING_SHARE)
+        return draw_genomes(searcher, size, np.random.default_rng(settings.seed))
+
+    @classmethod
+    def train(cls, training: Training) -> pd.DataFrame:
+        training.model.card["cutoffs"]["consensus"] = [TRAINED_CUTOFFS] * 3
+        return ConsensusTrees(training.reference, training.model).train(training)[1]
+
+    def header(self) -> dict[str, object]:
+        return {"use-hits": self.hits, "max-evalue": self.max_evalue, "score": "probability" if self.trees else "vote"}
+
+    def score(self, hits: Hits) -> Scored:
+        batch = self._batch(hits)
+        voters = batch.hits.rows.assign(weight=relative_bits(batch.hits.rows) ** SHARPNESS)
+        ballot = Ballot(len(hits), voters, batch.all.propagated, np.arange(len(voters)))
+        scores = self._vote(ballot)
+        if self.trees:  # an aspect with too few labels for trees keeps the vote
+            untrained = with_values(scores, scores.data * ~self.trees.aspects[self.ontology.aspect[scores.indices]])
+            scores = self.trees.probabilities(batch).maximum(untrained)
+        known = self.known_terms(hits)
+        return Scored(entries(scores.maximum(known)), ballot, known)
+
+    def evidence(self, hits: Hits, term: int) -> Iterable[tuple[float, str]]:
+        return self.trees.explained(self._batch(hits), term) if self.trees else ()
+
+    def _batch(self, hits: Hits) -> Batch:
+        return Batch(_best(hits, self.hits, self.max_evalue), self.reference, self.organism)
+
+    def _vote(self, ballot: Ballot) -> Matrix:
+        """The share of the weight, lowered where even the best hit is remote."""
+        votes = shares(ballot.weights(), ballot.terms, self.ontology)
+        closest = np.zeros(ballot.queries)
+        np.maximum.at(closest, ballot.voters["query"], ballot.voters["identity"])
+        trust = np.interp(closest, (0.25, 0.5), (0.85, HIGHEST_PREDICTED))
+        return with_values(votes, votes.data * trust[entry_rows(votes)])
+
+
+def _best(hits: Hits, number: int, max_evalue: float) -> Hits:
+    return replace(hits, rows=hits.best(number, max_evalue))
