@@ -6,6 +6,7 @@
         <tool file="esgpfp/esgpfp_report.xml"/>
         <tool file="esgpfp/esgpfp_explain.xml"/>
         <tool file="esgpfp/esgpfp_export.xml"/>
+        <tool file="esgpfp/esgpfp_enrich.xml"/>
         <label id="esgpfp_label_step_by_step" text="Step by step"/>
         <tool file="esgpfp/esgpfp_build.xml"/>
         <tool file="esgpfp/esgpfp_rebuild.xml"/>

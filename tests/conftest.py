@@ -3,7 +3,7 @@ from hypothesis import settings
 
 from esgpfp import api
 from esgpfp.cli import main
-from helpers import DATA, build_world, hits_text, write
+from helpers import DATA, QUICK, build_world, hits_text, named_flat_file, ontology_with_xrefs, write
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -25,6 +25,15 @@ def toy(tmp_path_factory):
 def trained():
     """A slice of Swiss-Prot, with the HMMER engine, stored neighbors and a model."""
     return DATA / "reference"
+
+
+@pytest.fixture(scope="session")
+def named(tmp_path_factory):
+    """The toy's sequences from a flat file, with names, genes and EC numbers."""
+    folder = tmp_path_factory.mktemp("named")
+    flat, ontology = write(folder / "sprot.dat", named_flat_file()), write(folder / "go.obo", ontology_with_xrefs())
+    api.build(sequences=flat, ontology=ontology, output=folder / "ref", settings=QUICK)
+    return folder / "ref"
 
 
 @pytest.fixture

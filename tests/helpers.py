@@ -1,10 +1,12 @@
 """Small worlds to test in, and ways to read what the commands write."""
 
 import csv
+import gzip
 import random
 from pathlib import Path
 
 import pandas as pd
+from Bio.Data import CodonTable
 
 from esgpfp import api, registry
 
@@ -141,3 +143,59 @@ def random_terms(rng, size):
             parents = rng.sample(numbers[max(0, index - 5) : index], min(index, rng.choice([1, 1, 2, 3])))
             terms[number] = aspect, f"term {number}", parents
     return terms
+
+
+def sample_proteins(number):
+    """Real proteins that start with methionine."""
+    sequences = gzip.decompress(SAMPLE["sequences"].read_bytes()).decode().splitlines()[1::2]
+    return [own for own in sequences if own[0] == "M" and len(own) >= 80 and not set(own) & set("BZXUO")][:number]
+
+
+def coding_sequence(protein, code):
+    """Each residue gets its first or last codon, so tryptophan is often TGA in code 4."""
+    table, rng = CodonTable.unambiguous_dna_by_id[code], random.Random(protein)
+    codons = {
+        residue: sorted(own for own, meant in table.forward_table.items() if meant == residue) for residue in protein
+    }
+    return "".join(codons[residue][-(rng.random() < 0.5)] for residue in protein) + table.stop_codons[0]
+
+
+def contig(proteins, code):
+    return "".join(f"TAATTAATTAAGGAGGTAAAAC{coding_sequence(protein, code)}" for protein in proteins) + "TTAATTAATTAA"
+
+
+# name, gene, EC number, terms
+NAMED_ENTRIES = {
+    "A": ("Adenylate kinase 2, chloroplastic", "adk2", "2.7.4.3", [3]),
+    "B": ("Adenylate kinase 5", "adk5", "2.7.4.3", [3]),
+    "C": ("Putative hydrolase YbfF", "ybfF", "", [4]),
+    "D": ("Uncharacterized protein SPAC1F7.10", "SPAC1F7.10", "", [5]),
+    "E": ("Guanylate kinase", "gmk", "2.7.4.8", [5]),
+}
+XREFS = {
+    "kinase": ["EC:2.7.1.1", "EC:2.7.1.2", "RHEA:1"],
+    "hydrolase": ["EC:3.1.1.1", "RHEA:21164", "MetaCyc:A-RXN", "Other:1"],
+}
+
+
+def ontology_with_xrefs():
+    text = obo_text(TOY_TERMS)
+    for name, xrefs in XREFS.items():
+        text = text.replace(f"name: {name}\n", f"name: {name}\n" + "".join(f"xref: {xref}\n" for xref in xrefs))
+    return text
+
+
+def flat_entry(protein, name, gene, ec, terms):
+    return (
+        f"ID   {protein}_ECOLI Reviewed; 80 AA.\nAC   {protein};\n"
+        + f"DE   RecName: Full={name} {{ECO:0000255|HAMAP-Rule:X}};\n"
+        + f"DE            EC={ec} {{ECO:0000305}};\n" * bool(ec)
+        + f"DE   AltName: Full=Another name;\nGN   Name={gene} {{ECO:0000312|EMBL:X}}; Synonyms=old;\n"
+        + "OS   Escherichia coli (strain K12).\nOC   Bacteria.\nOX   NCBI_TaxID=83333;\n"
+        + "".join(f"DR   GO; {go(term)}; F:name; IEA:Source.\n" for term in terms)
+        + f"SQ   SEQUENCE   80 AA;  1 MW;  0 CRC64;\n     {sequence(protein)}\n//\n"
+    )
+
+
+def named_flat_file():
+    return "".join(flat_entry(protein, *own) for protein, own in NAMED_ENTRIES.items())

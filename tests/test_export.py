@@ -148,3 +148,4 @@ def test_biopython_reads_the_gaf(export, predictions):
     assert len(rows) == 10 * 2 + 30 * 3
     shown = [rows[1][key] for key in ("DB_Object_ID", "Qualifier", "GO_ID", "Evidence", "Aspect", "Taxon_ID", "Date")]
     assert shown == ["k0", ["involved_in"], go(14), "IEA", "P", ["taxon:562"], "20200203"]
+    assert rows[1]["With"] == ["esgpfp:A"]

@@ -15,7 +15,7 @@ PACKAGE = PROJECT / "lib/esgpfp"
 # Each may import only those to its right.
 LAYERS = [
     *("__main__", "cli", "api", "commands", "report", "building", "methods", "learning", "evaluation", "search"),
-    *("formats", "organisms", "core", "settings", "registry", "runtime"),
+    *("formats", "naming", "organisms", "core", "settings", "registry", "runtime"),
 ]
 
 
@@ -56,10 +56,11 @@ def test_each_command_is_a_function_a_tool_and_documented(command):
 
 
 # Galaxy sets outputs and resources itself, `explain` takes its settings from the predictions there, and
-# `benchmark` searches with the default engine.
+# `benchmark` searches with the default engine. Only the data manager downloads.
 NOT_IN_GALAXY = {
     "explain": {f"--{name.replace('_', '-')}" for name in vars(api.ScoreSettings())},
     "benchmark": {"--engine"},
+    "build": {"--swissprot"},
 }
 
 

@@ -33,6 +33,8 @@ def test_hits_of_another_run_with_the_same_ids(cli, toy):
     mixed = "--hits", "second/hits.tsv", "-r", toy
     assert "differ in queries" in cli.fails("report", "first/predictions.tsv", *mixed, "-o", "report.pdf")
     assert "differ in queries" in cli.fails("explain", "first", "Q63RL5", "kinase", *mixed)
+    export = "export", "first/predictions.tsv", "--summary", "second/summary.tsv", "--format", "gaf", "-r", toy
+    assert "different terms" in cli.fails(*export, "-o", "gaf")
     shutil.copy("second/hits.tsv", "first")
     for command in readers("first"):
         assert "does not belong with" in cli.fails(*command, "-r", toy)

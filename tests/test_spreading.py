@@ -21,7 +21,8 @@ def test_merged_parts_equal_the_whole(cli, trained):
         assert Path(name).read_bytes() == Path("queries", name).read_bytes()
     assert "give each part once" in cli.fails("merge", "summary.tsv", "part_0001/summary.tsv", "-o", "x")
     cli("predict", parts[1], "-r", trained, "-o", "other", "--min-score", 0.5)
-    assert "in its min-score" in cli.fails("merge", "part_0001/summary.tsv", "other/summary.tsv", "-o", "x")
+    assert "in its min-score" in cli.fails("merge", "part_0001", "other", "-o", "x")
+    assert "in its settings" in cli.fails("merge", "part_0001/summary.tsv", "other/summary.tsv", "-o", "x")
 
 
 def test_merged_hits_list_each_deeper_protein_once(cli, toy):

@@ -35,7 +35,7 @@ TERMS = TOY_TERMS | {
 }
 # letter: taxon, proteins, terms. The taxonomy lacks the last taxon, and 77 is a retired id of E. coli.
 GROUPS = {
-    "b": (562, 60, [KINASE, WALL]),
+    "b": (562, 72, [KINASE, WALL]),
     "r": (77, 20, [KINASE, WALL]),
     "f": (851, 75, [HYDROLASE]),
     "h": (9606, 80, [KINASE, NUCLEUS, LACTATION]),
@@ -193,7 +193,7 @@ def test_mixed_or_small_input_is_judged_protein_by_protein(cli, references, size
 def test_a_split_job_has_the_whole_jobs_organism(cli, references):
     reference = references / "placed"
     queries = {f"q{number}": mutated(mutated(sequence(str(number)), 0.25, False), 0.05, 1) for number in range(30)}
-    queries["stray"] = mutated(sequence("70"), 0.25, True)
+    queries["stray"] = mutated(sequence("75"), 0.25, True)
     assert (
         "Organism: Bacteria, from 31"
         in cli("predict", write("q", fasta_text(queries)), "-r", reference, "-o", "whole").err
@@ -225,3 +225,10 @@ def test_a_whole_clade_is_held_out(cli, references):
     assert "--taxonomy" in cli.fails(*benchmark, "--hold-out", "Fungi", status=2)
     cli(*benchmark, "--hold-out", 851)
     assert set(table("out/species.tsv")["taxon"]) == {851}
+
+
+def test_added_terms_are_filtered_by_the_organism(cli, references):
+    added = "--add-terms", write("added.tsv", f"Q\t{go(NUCLEUS)}\nQ\t{go(HYDROLASE)}\n")
+    messages = cli(*command(references / "placed", "Bacteria", method="consensus"), *added).err
+    assert "Left out 1 added term that the organism cannot have" in messages
+    assert {HYDROLASE, NUCLEUS, COMPARTMENT} & set(scores("out.tsv")) == {HYDROLASE}

@@ -38,6 +38,7 @@ tools:
   - {id: esgpfp_report, environment: esgpfp_small}
   - {id: esgpfp_explain, environment: esgpfp_small}
   - {id: esgpfp_export, environment: esgpfp_small}
+  - {id: esgpfp_enrich, environment: esgpfp_small}
   - {id: esgpfp_validate, environment: esgpfp_small}
   - {id: esgpfp_split, environment: esgpfp_small}
   - {id: esgpfp_merge, environment: esgpfp_small}

@@ -7,6 +7,7 @@ A reference is a `Reference` or its folder, and a taxon is an NCBI id or a name.
 from esgpfp.commands.benchmark import benchmark
 from esgpfp.commands.build import build, rebuild
 from esgpfp.commands.demo import demo
+from esgpfp.commands.enrich import enrich
 from esgpfp.commands.evaluate import evaluate
 from esgpfp.commands.explain import explain
 from esgpfp.commands.export import export
@@ -26,6 +27,7 @@ from esgpfp.runtime.errors import EngineError, EsgpfpError, InputError, UsageErr
 from esgpfp.settings import (
     BenchmarkSettings,
     BuildSettings,
+    EnrichSettings,
     EvaluateSettings,
     ExportSettings,
     FamSettings,
@@ -35,8 +37,9 @@ from esgpfp.settings import (
 )
 
 __all__ = [
-    "BenchmarkSettings", "BuildSettings", "EngineError", "EsgpfpError", "EvaluateSettings", "ExportSettings",
-    "FamSettings", "InputError", "Reference", "Resources", "Results", "ScoreSettings", "SearchSettings", "UsageError",
-    "benchmark", "build", "demo", "evaluate", "explain", "export", "fam", "info", "merge", "neighbors", "predict",
-    "read_results", "rebuild", "report", "score", "search", "split", "validate",
+    "BenchmarkSettings", "BuildSettings", "EngineError", "EnrichSettings", "EsgpfpError", "EvaluateSettings",
+    "ExportSettings", "FamSettings", "InputError", "Reference", "Resources", "Results", "ScoreSettings",
+    "SearchSettings", "UsageError", "benchmark", "build", "demo", "enrich", "evaluate", "explain", "export", "fam",
+    "info", "merge", "neighbors", "predict", "read_results", "rebuild", "report", "score", "search", "split",
+    "validate",
 ]  # fmt: skip

@@ -15,8 +15,8 @@ from esgpfp.runtime.errors import EsgpfpError, UsageError
 from esgpfp.runtime.progress import log
 
 COMMANDS = (
-    *("demo", "predict", "search", "score", "build", "info", "fam", "report", "explain", "export", "validate"),
-    *("evaluate", "benchmark", "split", "merge", "neighbors"),
+    *("demo", "predict", "search", "score", "build", "info", "fam", "report", "explain", "export", "enrich"),
+    *("validate", "evaluate", "benchmark", "split", "merge", "neighbors"),
 )
 
 
@@ -34,7 +34,7 @@ class _InOrder(click.Group):
 def esgpfp() -> None:
     """Predict Gene Ontology terms for protein sequences.
 
-    Start with `esgpfp demo`. Then `build` a reference once, and `predict` against it.
+    Start with `esgpfp demo`. Then `build --swissprot` a reference once, and `predict` against it.
     """
 
 

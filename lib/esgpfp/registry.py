@@ -17,10 +17,14 @@ ENGINES = {"mmseqs": "search.mmseqs:Mmseqs", "psiblast": "search.psiblast:PsiBla
 EXPORTS = {
     "cafa": "formats.exports.submissions:write_cafa",
     "kaggle": "formats.exports.submissions:write_kaggle",
+    "gff3": "formats.exports.gff3:write_gff3",
     "gaf": "formats.exports.gaf:write_gaf",
     "pairs": "formats.exports.gene_sets:write_pairs",
     "topgo": "formats.exports.gene_sets:write_topgo",
     "gmt": "formats.exports.gene_sets:write_gmt",
+    "clusterprofiler": "formats.exports.gene_sets:write_term2gene",
+    "slim": "formats.exports.tables:write_slim",
+    "reactions": "formats.exports.tables:write_reactions",
 }
 
 

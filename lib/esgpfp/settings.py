@@ -126,6 +126,9 @@ class SearchSettings(Settings):
     max_hits: int = option(100, int, "Hits kept at level 1.", 1, limits.MAX_HITS)
     sensitivity: str = option("default", ("fast", "default", "sensitive"), "Speed against remote homologs.")
     exclude_self: bool = option(False, bool, "Ignore entries with the query's id or sequence.")
+    genetic_code: int | None = option(
+        None, int, "For nucleotide queries: NCBI's number.  [default: 1 or 11; 4 if it fits]", 1, 33
+    )
 
     @property
     def first_level_hits(self) -> int:
@@ -155,6 +158,9 @@ class ScoreSettings(Settings):
         metavar="TAXON",
     )
     ignore_better_than: float = option(0.0, float, "Ignore the query's hits below this E-value, at every level.", 0)
+    add_terms: tuple[FilePath, ...] = option(
+        (), str, "Join another tool's terms, such as InterProScan's.", metavar="FILE", repeats="add-terms"
+    )
     fam: FilePath | None = option(None, str, "ESG, PFP: a FAM from `esgpfp fam`.", metavar="FILE")
     no_fam: bool = option(False, bool, "PFP: use no FAM, not even the reference's.")
     max_evalue: float | None = option(None, float, "Ignore worse hits.  [default: the method's]", 1e-170)
@@ -211,14 +217,23 @@ class ExportSettings(Settings):
     zip: bool = option(False, bool, "cafa: a zip with a file for each taxon, as when FILE ends in .zip.")
     cafa_round: int = option(4, int, "cafa: before round 4, file names lack _go.", 1, 4)
     max_terms: int = option(1500, int, "cafa, kaggle: terms for each target.", 1, limits.MAX_SUBMITTED_TERMS)
-    confidence: str = option("medium", ("high", "medium", "any"), "gaf, pairs, topgo, gmt: the lowest to keep.")
+    confidence: str = option("medium", ("high", "medium", "any"), "The lowest to keep, except in a submission.")
     terms: str | None = option(None, ("specific", "ancestors"), "[default: what the format's readers need]")
     taxon: Taxon | None = option(None, str, "gaf: the organism's NCBI id or name.", metavar="TAXON")
+    protein_features: bool = option(False, bool, "gff3: with no gene models, write a feature on each protein.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(self.author.split()) != 1 or not self.author.isprintable() or " " in self.author:
             raise UsageError(f"--author must be one word, not {self.author!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnrichSettings(Settings):
+    """Which terms count in an enrichment test."""
+
+    confidence: str = option("medium", ("high", "medium", "any"), "The lowest confidence that counts.")
+    fdr: float = option(0.05, float, "The figure shows terms up to this false discovery rate.", 1e-300, 1)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,6 +15,11 @@
                 --per-species $design.per_species
                 --seed $design.seed
                 $design.require_hit
+                #for $clade in str($design.hold_out or '').split(',')
+                    #if $clade.strip()
+                        --hold-out='$clade.strip()'
+                    #end if
+                #end for
                 #if str($design.max_identity)
                     --max-identity $design.max_identity
                 #end if
@@ -42,6 +47,9 @@
             </param>
             <when value="holdout">
                 <param argument="--per-species" type="integer" min="1" value="200" label="Targets for each species"/>
+                <param argument="--hold-out" type="text" value="" optional="true" label="Clades to hold out whole" help="Names or NCBI ids with commas between, such as Bacillus. They leave the reference and give the targets, as if they were new genomes. This needs the taxonomy or a UniProt flat file.">
+                    <expand macro="plain_text" pattern="[A-Za-z0-9 .,:()/_-]*" message="Give names or ids with commas between."/>
+                </param>
                 <param argument="--require-hit" type="boolean" truevalue="--require-hit" falsevalue="" checked="false" label="Only proteins with an annotated hit" help="With an E-value below 0.01, as in the ESG paper."/>
                 <param argument="--max-identity" type="float" min="0" max="1" optional="true" label="Only proteins with no hit above this identity" help="From 0 to 1. For a test of remote homology."/>
                 <expand macro="seed"/>

@@ -11,6 +11,9 @@
             #if $taxonomy
                 --taxonomy '$taxonomy'
             #end if
+            #if $constraints
+                --constraints '$constraints'
+            #end if
             --engine '$advanced.engine'
             --evidence '$advanced.evidence'
             $advanced.keep_unannotated
@@ -20,6 +23,7 @@
     <inputs>
         <expand macro="source_files"/>
         <expand macro="taxonomy"/>
+        <expand macro="constraints"/>
         <expand macro="precomputing"/>
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--engine" type="select" label="Search engine">

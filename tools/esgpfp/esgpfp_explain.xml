@@ -49,8 +49,8 @@
 **What it does**
 
 Lists the reference proteins behind one prediction. For ESG and PFP their contributions add up to the score, and
-those that came by association (through the FAM) are marked. For the blend it also lists the main evidence that the
-model saw.
+those that came by association (through the FAM) are marked. For consensus and the blend it also lists the main
+evidence that the model saw. It gives the reason for the term's confidence, the organism included.
     ]]></help>
     <expand macro="citations"/>
 </tool>

@@ -1,19 +1,15 @@
 <tool id="esgpfp_export" name="esgpfp export" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>predictions for CAFA or an enrichment tool</description>
+    <description>predictions into GFF3, for enrichment or for CAFA</description>
     <macros>
         <import>macros.xml</import>
         <xml name="enrichment_options">
-            <param argument="--confidence" type="select" label="Terms to write">
-                <option value="medium">Medium and high confidence</option>
-                <option value="high">High confidence</option>
-                <option value="any">All, even weak ones</option>
-            </param>
+            <expand macro="confidence"/>
             <param argument="--terms" type="select" label="Ancestors">
                 <option value="usual">As this format's readers need</option>
                 <option value="ancestors">Add them</option>
                 <option value="specific">Write the most specific terms only</option>
             </param>
-            <param argument="--genes" type="data" format="tabular,csv,tsv" optional="true" label="Table of protein and gene" help="To merge isoforms."/>
+            <expand macro="genes"/>
         </xml>
         <xml name="max_terms">
             <param argument="--max-terms" type="integer" min="1" max="1500" value="1500" label="Most terms for each target"/>
@@ -35,6 +31,15 @@
                 #if $target.taxa
                     --taxa '$target.taxa'
                 #end if
+            #else if $target.format == 'gff3'
+                --confidence '$target.confidence'
+                #if $target.gff
+                    --gff '$target.gff'
+                #else if $target.called and $target.called.get_size() > 0
+                    --gff '$target.called'
+                #else
+                    --protein-features
+                #end if
             #else if $target.format != 'kaggle'
                 --confidence '$target.confidence'
                 #if $target.terms != 'usual'
@@ -47,16 +52,27 @@
             #if $target.format in ('cafa', 'kaggle')
                 --max-terms $target.max_terms
             #end if
+            #if $target.format == 'slim' and $target.slim
+                --slim '$target.slim'
+            #end if
+            #if $summary
+                --summary '$summary'
+            #end if
             #if $target.format == 'gaf' and str($target.taxon)
                 --taxon $target.taxon
             #end if
     ]]></command>
     <inputs>
         <param name="predictions" type="data" format="tabular,tabular.gz" label="Predictions"/>
+        <expand macro="summary" help="For product names, gene symbols and EC numbers in GFF3, GAF and reactions."/>
         <expand macro="reference"/>
         <conditional name="target">
             <param argument="--format" type="select" label="Format">
                 <option value="pairs" selected="true">Gene and term pairs, for goseq and GOEnrichment</option>
+                <option value="gff3">Gene models with names and terms (GFF3 or GTF)</option>
+                <option value="slim">GO slim categories, with counts</option>
+                <option value="reactions">EC numbers, and Rhea, MetaCyc and KEGG reactions</option>
+                <option value="clusterprofiler">Term and gene pairs, for clusterProfiler</option>
                 <option value="topgo">topGO</option>
                 <option value="gmt">GMT, for g:Profiler</option>
                 <option value="gaf">GAF 2.2</option>
@@ -64,6 +80,21 @@
                 <option value="kaggle">CAFA 5 or 6 (Kaggle) submission</option>
             </param>
             <when value="pairs">
+                <expand macro="enrichment_options"/>
+            </when>
+            <when value="gff3">
+                <param argument="--gff" type="data" format="gff3,gff,gtf" optional="true" label="Your gene models" help="The file that the proteins came from. With no gene models, each protein gets a feature of its own."/>
+                <param name="called" type="data" format="gff3" optional="true" label="Or the genes that 'esgpfp predict' called"/>
+                <expand macro="confidence"/>
+            </when>
+            <when value="slim">
+                <expand macro="enrichment_options"/>
+                <param argument="--slim" type="data" format="obo,txt,tabular" optional="true" label="GO slim" help="By default the ontology's generic slim."/>
+            </when>
+            <when value="reactions">
+                <expand macro="enrichment_options"/>
+            </when>
+            <when value="clusterprofiler">
                 <expand macro="enrichment_options"/>
             </when>
             <when value="topgo">
@@ -98,6 +129,7 @@
         <data name="exported" format="tabular" from_work_dir="exported" label="${tool.name} on ${on_string}: ${target.format}">
             <change_format>
                 <when input="target.zip" value="--zip" format="zip"/>
+                <when input="target.format" value="gff3" format="gff3"/>
             </change_format>
         </data>
     </outputs>
@@ -137,6 +169,9 @@
 **What it does**
 
 Writes predictions in the form that the next program needs.
+
+**Gene models** get each protein's product, gene symbol, EC numbers and terms. Nothing else in them changes, and a GTF
+file stays GTF.
 
 **For an enrichment test**, only confident terms are written, since terms that rest on weak hits would bias the
 test. Pairs and GMT include each term's ancestors; topGO and GAF have the most specific terms only, because their

@@ -1,5 +1,5 @@
 <tool id="esgpfp_predict" name="esgpfp predict" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>GO terms for protein sequences</description>
+    <description>names and GO terms for proteins</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -7,21 +7,30 @@
     <command detect_errors="exit_code"><![CDATA[
         ln -s '$queries' sequences &&
         @LINK_REFERENCE@
+        @LINK_ADDED_TERMS@
         esgpfp predict sequences -r reference -o results
             @SEARCH_OPTIONS@
             @SCORE_OPTIONS@
-            @THREADS@
+            @THREADS@ &&
+        touch results/genes.gff3 results/proteins.faa
     ]]></command>
     <inputs>
         <expand macro="queries"/>
         <expand macro="reference"/>
         <expand macro="score_options"/>
         <expand macro="search_options"/>
+        <param name="gene_calls" type="boolean" checked="false" label="Also output the called genes and their proteins" help="For contigs."/>
     </inputs>
     <outputs>
         <expand macro="table" name="summary" columns="@SUMMARY_COLUMNS@" folder="results"/>
         <expand macro="table" name="predictions" columns="@PREDICTIONS_COLUMNS@" folder="results"/>
         <expand macro="table" name="hits" columns="@HITS_COLUMNS@" folder="results"/>
+        <data name="genes" format="gff3" from_work_dir="results/genes.gff3" label="${tool.name} on ${on_string}: called genes">
+            <filter>gene_calls</filter>
+        </data>
+        <data name="proteins" format="fasta" from_work_dir="results/proteins.faa" label="${tool.name} on ${on_string}: called proteins">
+            <filter>gene_calls</filter>
+        </data>
     </outputs>
     <tests>
         <test expect_num_outputs="3">
@@ -35,8 +44,29 @@
             </output>
             <output name="predictions">
                 <assert_contents>
-                    <has_text text="# method: blend"/>
+                    <has_text text="# method: consensus"/>
                     <has_text_matching expression="A7UXE4\tGO:0003723\t0\.[89]"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="5">
+            <param name="queries" value="contigs.fasta" ftype="fasta"/>
+            <expand macro="test_reference"/>
+            <param name="add_terms" value="other_tool.tsv" ftype="tabular"/>
+            <param name="gene_calls" value="true"/>
+            <output name="summary">
+                <assert_contents>
+                    <has_text text="urease activity"/>
+                </assert_contents>
+            </output>
+            <output name="predictions">
+                <assert_contents>
+                    <has_text_matching expression="contig_1\tGO:0005886\t.*\tother_tool\n"/>
+                </assert_contents>
+            </output>
+            <output name="genes">
+                <assert_contents>
+                    <has_text text="ID=contig_1;"/>
                 </assert_contents>
             </output>
         </test>
@@ -44,20 +74,25 @@
             <param name="queries" value="nucleotide.fasta" ftype="fasta"/>
             <expand macro="test_reference"/>
             <assert_stderr>
-                <has_text text="sequences, line 1: 'gene' looks like nucleotide sequence, not protein; translate it first"/>
+                <has_text text="sequences, line 1: 'gene' looks like nucleotide sequence, but neither coding sequences nor long contigs; translate it first"/>
             </assert_stderr>
         </test>
     </tests>
     <help><![CDATA[
 **What it does**
 
-Predicts what each protein does (molecular function), what it takes part in (biological process) and where it is
-(cellular component), from the annotated proteins that it resembles.
+Names each protein, and predicts what it does (molecular function), what it takes part in (biological process) and
+where it is (cellular component), from the annotated proteins that it resembles.
 
 **What to put in**
 
-Protein sequences, such as the ``.faa`` file from Prodigal, Prokka or Bakta, and a reference. Name the organism if
-you know it.
+A reference, and one of these:
+
+- proteins, such as the ``.faa`` file from Prodigal, Prokka, Bakta or BRAKER;
+- coding sequences, which are translated;
+- a prokaryote's contigs, whose genes are called with pyrodigal.
+
+The organism is inferred from the hits, unless you name it.
 
 @HELP_PREDICTIONS@
     ]]></help>

@@ -16,6 +16,9 @@
             #if $taxonomy
                 --taxonomy '$taxonomy'
             #end if
+            #if $constraints
+                --constraints '$constraints'
+            #end if
             #if $advanced.engine != 'same'
                 --engine '$advanced.engine'
             #end if
@@ -26,6 +29,7 @@
         <expand macro="reference"/>
         <param name="shards" type="data" format="binary" multiple="true" optional="true" label="Neighbors computed in parts" help="All the results of 'esgpfp neighbors'."/>
         <expand macro="taxonomy"/>
+        <expand macro="constraints"/>
         <expand macro="precomputing"/>
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--engine" type="select" label="Search engine">
@@ -59,7 +63,7 @@
 Makes a new reference from an existing one, and keeps all that still holds. Use it to:
 
 - add stored neighbors, computed here or in parts by *esgpfp neighbors*;
-- add training, or a taxonomy;
+- add training, a taxonomy or GO's taxon constraints;
 - change the search engine, or index again after the server's engine was upgraded.
 
 The old reference is not changed. The description says what the new one holds.

@@ -1,5 +1,5 @@
 <tool id="esgpfp_score" name="esgpfp score" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>hits with ESG, PFP or another method</description>
+    <description>hits by consensus, ESG, PFP or another method</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -7,6 +7,7 @@
     <command detect_errors="exit_code"><![CDATA[
         ln -s '$hits' hits &&
         @LINK_REFERENCE@
+        @LINK_ADDED_TERMS@
         esgpfp score hits -r reference -o predictions.tsv --summary summary.tsv
             #if $imported.queries
                 --queries '$imported.queries'
@@ -58,10 +59,14 @@
                     <param name="use_hits" value="5"/>
                 </section>
             </conditional>
-            <output name="summary">
+            <output name="predictions">
                 <assert_contents>
                     <has_text text="# vote-weight: identity"/>
                     <has_text text="# use-hits: 5"/>
+                </assert_contents>
+            </output>
+            <output name="summary">
+                <assert_contents>
                     <has_text_matching expression="A7UXE4\tannotated\thigh"/>
                 </assert_contents>
             </output>

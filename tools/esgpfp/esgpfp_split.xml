@@ -8,6 +8,9 @@
         #if $what.kind == 'queries'
             ln -s '$what.queries' sequences &&
             esgpfp split sequences
+            #if str($what.genetic_code)
+                --genetic-code $what.genetic_code
+            #end if
         #else
             #set $reference = $what.reference
             @LINK_REFERENCE@
@@ -23,6 +26,7 @@
             </param>
             <when value="queries">
                 <expand macro="queries"/>
+                <expand macro="genetic_code"/>
             </when>
             <when value="reference">
                 <expand macro="reference"/>
@@ -56,8 +60,8 @@
 **What it does**
 
 Cuts a FASTA file into a collection of smaller ones, in order. Run *esgpfp predict* on the collection, so that
-Galaxy spreads the parts over its cluster, and join the results with *esgpfp merge*. A protein's result does not
-depend on the others, so it is the same as from one job.
+Galaxy spreads the parts over its cluster, and join the results with *esgpfp merge*. Each part carries a sample of the
+whole, from which the organism is inferred, so the result is the same as from one job.
 
 It can also cut up a reference's own sequences for *esgpfp neighbors*.
     ]]></help>

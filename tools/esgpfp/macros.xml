@@ -30,7 +30,23 @@
     <!-- Inputs -->
 
     <xml name="queries">
-        <param name="queries" type="data" format="fasta,fasta.gz" label="Protein sequences" help="FASTA, with a different id for each protein."/>
+        <param name="queries" type="data" format="fasta,fasta.gz" label="Sequences" help="FASTA of proteins, coding sequences or a prokaryote's contigs, with a different id for each."/>
+    </xml>
+    <xml name="genetic_code">
+        <param argument="--genetic-code" type="integer" min="1" max="33" optional="true" label="Genetic code" help="For nucleotide sequences: NCBI's number. Leave empty for the standard one, or for 4 (Mycoplasma) where only that fits."/>
+    </xml>
+    <xml name="summary" token_help="">
+        <param argument="--summary" type="data" format="tabular" optional="true" label="The summary of the same run" help="@HELP@"/>
+    </xml>
+    <xml name="genes">
+        <param argument="--genes" type="data" format="tabular,csv,tsv,gff3,gff,gtf,fasta" optional="true" label="Each protein's gene" help="To merge isoforms: a table of protein and gene, gene models, or Ensembl's or Trinity's protein FASTA."/>
+    </xml>
+    <xml name="confidence">
+        <param argument="--confidence" type="select" label="Terms to use">
+            <option value="medium">Medium and high confidence</option>
+            <option value="high">High confidence</option>
+            <option value="any">All, even weak ones</option>
+        </param>
     </xml>
 
     <xml name="annotations" token_name="annotations" token_label="GO annotations" token_optional="false" token_help="A GAF or GPAD file, or a table of protein and GO term.">
@@ -129,15 +145,18 @@
     <xml name="taxonomy">
         <param name="taxonomy" type="data" format="tar,tgz,data" optional="true" label="NCBI taxonomy" help="taxdump.tar.gz. It lets predictions be limited to a kind of organism. A UniProt flat file has lineages of its own."/>
     </xml>
+    <xml name="constraints">
+        <param argument="--constraints" type="data" format="obo" optional="true" label="GO's taxon constraints" help="go-computed-taxon-constraints.obo. They say which terms an organism cannot have."/>
+    </xml>
 
     <xml name="precomputing">
         <param argument="--neighbors" type="boolean" truevalue="--neighbors" falsevalue="" checked="false" label="Store each protein's neighbors" help="Takes about 15 minutes for Swiss-Prot on two cores, and makes every later ESG run about ten times faster."/>
-        <param argument="--train" type="boolean" truevalue="--train" falsevalue="--no-train" checked="true" label="Train the blend" help="The most accurate method, and the default for predictions. It needs at least 1,000 annotated proteins."/>
+        <param argument="--train" type="boolean" truevalue="--train" falsevalue="--no-train" checked="true" label="Train the models" help="For consensus, the default method, and for the blend and PFP. It needs at least 1,000 annotated proteins."/>
     </xml>
 
     <xml name="training">
         <param argument="--train-size" type="integer" min="1" optional="true" label="Proteins to train on" help="Leave empty for the number that suits the engine."/>
-        <param argument="--labels" type="select" label="What training counts as true">
+        <param argument="--labels" type="select" label="What the blend and PFP learn to predict">
             <option value="auto">Experimental annotations if there are enough, else all</option>
             <option value="experimental">Experimental annotations</option>
             <option value="all">All annotations</option>
@@ -178,6 +197,7 @@
             <param argument="--levels" type="integer" min="1" max="6" value="2" label="Levels" help="For ESG: level 1 is a protein's hits, and level 2 adds their hits."/>
             <param argument="--hits-per-level" type="integer" min="1" max="10000" value="50" label="Hits that ESG uses from each search"/>
             <param argument="--max-hits" type="integer" min="1" max="10000" value="100" label="Hits kept at level 1" help="The blend needs 100."/>
+            <expand macro="genetic_code"/>
         </section>
     </xml>
     <token name="@SEARCH_OPTIONS@"><![CDATA[
@@ -186,6 +206,9 @@
         --levels $search.levels
         --hits-per-level $search.hits_per_level
         --max-hits $search.max_hits
+        #if str($search.genetic_code)
+            --genetic-code $search.genetic_code
+        #end if
     ]]></token>
 
     <!-- Scoring -->
@@ -206,8 +229,8 @@
     <xml name="score_options">
         <conditional name="scoring">
             <param argument="--method" type="select" label="Method">
-                <option value="best" selected="true">The best available: blend if the reference is trained, else ESG</option>
-                <option value="blend">Blend</option>
+                <option value="best" selected="true">Consensus: for annotating a genome</option>
+                <option value="blend">Blend: for CAFA</option>
                 <option value="esg">ESG</option>
                 <option value="pfp">PFP</option>
                 <option value="top">Top PSI-BLAST (the best hit's terms)</option>
@@ -258,15 +281,21 @@
                 </section>
             </when>
         </conditional>
-        <param argument="--taxon" type="text" value="" optional="true" label="Organism" help="An NCBI taxon id, or a name such as Bacteria or Arabidopsis thaliana. Terms that this kind of organism does not have are left out. If it is empty, the blend judges from each protein's hits.">
+        <param argument="--taxon" type="text" value="" optional="true" label="Organism" help="An NCBI taxon id, or a name such as Bacteria or Arabidopsis thaliana. Terms that it cannot have are left out. If it is empty, consensus and the blend infer it from the hits.">
             <expand macro="plain_text" pattern="[A-Za-z0-9 .:()/_-]*" message="Give a taxon id or name, in letters, digits and spaces."/>
         </param>
+        <param name="add_terms" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Terms from another tool" help="The table of InterProScan or eggNOG-mapper for the same proteins. Its terms are joined to ours, and marked."/>
         <section name="limits" title="Terms and hits to leave out" expanded="false">
             <param argument="--min-score" type="float" min="0" max="1" value="0.01" label="Lowest score to report"/>
             <param argument="--top-k" type="integer" min="1" optional="true" label="Most terms for each protein and aspect"/>
             <param argument="--ignore-better-than" type="float" min="0" value="0" label="Ignore hits with an E-value below" help="For testing a method on weak hits alone."/>
         </section>
     </xml>
+    <token name="@LINK_ADDED_TERMS@"><![CDATA[
+        #if $add_terms
+            ln -s '$add_terms' other_tool &&
+        #end if
+    ]]></token>
     <token name="@SCORE_OPTIONS@"><![CDATA[
         #if $scoring.method != 'best'
             --method '$scoring.method'
@@ -299,6 +328,9 @@
         #if $taxon
             --taxon='$taxon'
         #end if
+        #if $add_terms
+            --add-terms other_tool
+        #end if
         --min-score $limits.min_score
         #if str($limits.top_k)
             --top-k $limits.top_k
@@ -327,9 +359,9 @@
             </actions>
         </data>
     </xml>
-    <token name="@HITS_COLUMNS@">level,query,subject,evalue,bitscore,identity,alignment_length,query_start,query_end,query_length,subject_length,index,identical,excluded,sequence</token>
+    <token name="@HITS_COLUMNS@">level,query,subject,evalue,bitscore,identity,alignment_length,query_start,query_end,query_length,subject_length,index,identical,excluded,sequence,description</token>
     <token name="@PREDICTIONS_COLUMNS@">protein,term,score,aspect,name,support,evalue,confidence,basis</token>
-    <token name="@SUMMARY_COLUMNS@">protein,status,confidence,molecular_function,biological_process,cellular_component,terms,length,best_hit,evalue,identity</token>
+    <token name="@SUMMARY_COLUMNS@">protein,status,confidence,product,gene,ec,molecular_function,biological_process,cellular_component,terms,length,best_hit,best_hit_name,best_hit_organism,evalue,identity,molecular_function_confidence,biological_process_confidence,cellular_component_confidence,description,run</token>
 
     <!-- Tests -->
 
@@ -350,22 +382,22 @@
     <token name="@HELP_PREDICTIONS@"><![CDATA[
 **How to read the results**
 
-Start with the **summary**. It has one row for each protein, with its most specific confident terms by name, or
-the reason that it has none.
+Start with the **summary**. It has one row for each protein, with its product name, gene symbol and EC numbers,
+and its most specific confident terms or the reason that it has none.
 
 The **predictions** have one row for each protein and term:
 
-- *score* runs from 0 to 1. For the blend it is the probability that experiments on the protein would record the
-  term. Experiments record only part of the truth, so a modest score can still be right.
+- *score* runs from 0 to 1. For consensus it is the probability that a curator would give the protein the term.
 - *support* names the best hits that have the term, and *evalue* is that of the first.
 - *confidence* is high or medium if you can use the term, low if the score is below the method's cut-off, and weak
   if no significant hit supports it, whatever the score.
 - *basis* says what the term rests on: known (shown by experiment for this very sequence), a homolog, an
-  association with a homolog's terms, a distant hit, or no homolog.
+  association with a homolog's terms, a distant hit, no homolog, or another tool that you added.
 
 **Methods**
 
-- **Blend** weighs all of the evidence with a model trained on the reference. It is the most accurate.
+- **Consensus** weighs the best hits' terms by how close they are and by your organism. Use it to annotate a genome.
+- **Blend** predicts what experiments will record next. Use it for CAFA.
 - **ESG** lets a protein's hits, and their hits in turn, vote for terms.
 - **PFP** also counts very weak hits, and terms that tend to occur together.
 - **Top PSI-BLAST** copies the terms of the best hit.

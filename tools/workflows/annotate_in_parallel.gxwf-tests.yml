@@ -16,7 +16,7 @@
         text: annotated
         n: 6
       - that: has_text
-        text: '# format: summary'
+        text: best_hit_name
         n: 1
     Predictions:
       asserts:

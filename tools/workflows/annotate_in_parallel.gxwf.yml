@@ -59,6 +59,7 @@ steps:
     state:
       what:
         kind: queries
+        genetic_code: null
         queries:
           __class__: ConnectedValue
       parts:
@@ -75,6 +76,7 @@ steps:
       reference|folder: Reference
       taxon: Organism
     state:
+      gene_calls: false
       reference:
         source: history
         folder:
@@ -83,6 +85,7 @@ steps:
         method: best
       taxon:
         __class__: ConnectedValue
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null
@@ -93,6 +96,7 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+        genetic_code: null
       queries:
         __class__: ConnectedValue
   Merge summaries:

@@ -13,6 +13,10 @@
       asserts:
       - that: has_text_matching
         expression: A7UXE4\tannotated
+    GFF3:
+      asserts:
+      - that: has_text_matching
+        expression: ID=A7UXE4;.*Ontology_term=.*GO:0003723
     Report:
       asserts:
       - that: has_size

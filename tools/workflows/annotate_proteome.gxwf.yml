@@ -1,6 +1,6 @@
 class: GalaxyWorkflow
 label: Annotate a proteome
-doc: Predicts GO terms, and ends in a summary, a report and a table for enrichment tools.
+doc: Names the proteins and predicts their GO terms. It ends in a summary table, a GFF3, a report, and terms for enrichment tools.
 license: MIT
 release: 0.1.0
 creator:
@@ -12,7 +12,7 @@ inputs:
     format:
     - fasta
     - fasta.gz
-    doc: FASTA, with a different id for each protein.
+    doc: FASTA of proteins, coding sequences or a prokaryote's contigs.
     position:
       left: 0
       top: 0
@@ -31,11 +31,24 @@ inputs:
     position:
       left: 0
       top: 300
+  Gene models:
+    type: data
+    format:
+    - gff3
+    - gff
+    - gtf
+    doc: 'Optional: the GFF3 or GTF that the proteins came from.'
+    optional: true
+    position:
+      left: 0
+      top: 600
 outputs:
   Summary:
     outputSource: Predict/summary
   Predictions:
     outputSource: Predict/predictions
+  GFF3:
+    outputSource: Annotate the gene models/exported
   Report:
     outputSource: Draw the report/report
   Terms for enrichment:
@@ -53,6 +66,7 @@ steps:
       reference|folder: Reference
       taxon: Organism
     state:
+      gene_calls: true
       reference:
         source: history
         folder:
@@ -61,6 +75,7 @@ steps:
         method: best
       taxon:
         __class__: ConnectedValue
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null
@@ -71,9 +86,14 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+        genetic_code: null
       queries:
         __class__: ConnectedValue
     out:
+      genes:
+        hide: true
+      proteins:
+        hide: true
       summary:
         rename: Summary
       predictions:
@@ -119,6 +139,7 @@ steps:
       predictions: Predict/predictions
       reference|folder: Reference
     state:
+      summary: null
       reference:
         source: history
         folder:
@@ -133,3 +154,35 @@ steps:
     out:
       exported:
         rename: Terms for enrichment
+  Annotate the gene models:
+    tool_id: esgpfp_export
+    tool_version: 0.1.0+galaxy0
+    doc: Yours, or those called on contigs. With neither, each protein gets a feature.
+    position:
+      left: 660
+      top: 620
+    in:
+      predictions: Predict/predictions
+      summary: Predict/summary
+      reference|folder: Reference
+      target|gff: Gene models
+      target|called: Predict/genes
+    state:
+      summary:
+        __class__: ConnectedValue
+      reference:
+        source: history
+        folder:
+          __class__: ConnectedValue
+      target:
+        format: gff3
+        gff:
+          __class__: ConnectedValue
+        called:
+          __class__: ConnectedValue
+        confidence: medium
+      predictions:
+        __class__: ConnectedValue
+    out:
+      exported:
+        rename: GFF3

@@ -62,10 +62,12 @@ steps:
       ontology: Ontology
       design|per_species: Targets for each species
     state:
+      taxonomy: null
       annotations:
         __class__: ConnectedValue
       design:
         kind: holdout
+        hold_out: null
         per_species:
           __class__: ConnectedValue
         require_hit: false
@@ -90,6 +92,7 @@ steps:
       annotations: Hold out/reference_annotations
       ontology: Ontology
     state:
+      constraints: null
       annotations:
         __class__: ConnectedValue
       taxonomy: null
@@ -127,6 +130,7 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+        genetic_code: null
       queries:
         __class__: ConnectedValue
   Score by ESG:
@@ -155,6 +159,7 @@ steps:
           use_hits: null
           max_evalue: 1000.0
       taxon: null
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null
@@ -192,6 +197,7 @@ steps:
           use_hits: null
           max_evalue: 100.0
       taxon: null
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null
@@ -225,6 +231,7 @@ steps:
         options:
           max_evalue: 0.01
       taxon: null
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null

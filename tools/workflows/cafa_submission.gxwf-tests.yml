@@ -6,7 +6,7 @@
       filetype: fasta
     Reference:
       class: File
-      path: ../../test-data/untrained_reference.zip
+      path: ../../test-data/version2/reference.zip
       filetype: zip
     Team: Lab
   outputs:

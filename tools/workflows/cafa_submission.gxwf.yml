@@ -20,7 +20,7 @@ inputs:
     type: data
     format:
     - directory
-    doc: From 'esgpfp build', or a zip of one.
+    doc: A trained one from 'esgpfp build', or a zip of one.
     position:
       left: 0
       top: 150
@@ -40,7 +40,7 @@ steps:
   Predict:
     tool_id: esgpfp_predict
     tool_version: 0.1.0+galaxy0
-    doc: With the best method that the reference offers.
+    doc: With the blend, which is trained for what experiments record.
     position:
       left: 300
       top: 0
@@ -48,13 +48,15 @@ steps:
       queries: Targets
       reference|folder: Reference
     state:
+      gene_calls: false
       reference:
         source: history
         folder:
           __class__: ConnectedValue
       scoring:
-        method: best
+        method: blend
       taxon: null
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null
@@ -65,6 +67,7 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+        genetic_code: null
       queries:
         __class__: ConnectedValue
     out:
@@ -82,6 +85,7 @@ steps:
       reference|folder: Reference
       target|author: Team
     state:
+      summary: null
       reference:
         source: history
         folder:

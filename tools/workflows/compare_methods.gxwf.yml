@@ -62,6 +62,7 @@ steps:
         levels: 2
         hits_per_level: 50
         max_hits: 100
+        genetic_code: null
       queries:
         __class__: ConnectedValue
   Score by ESG:
@@ -90,6 +91,7 @@ steps:
           use_hits: null
           max_evalue: 1000.0
       taxon: null
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null
@@ -127,6 +129,7 @@ steps:
           use_hits: null
           max_evalue: 100.0
       taxon: null
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null
@@ -160,6 +163,7 @@ steps:
         options:
           max_evalue: 0.01
       taxon: null
+      add_terms: null
       limits:
         min_score: 0.01
         top_k: null

@@ -75,6 +75,7 @@ steps:
       reference|folder: Reference
       shards: Find neighbors/shard
     state:
+      constraints: null
       reference:
         source: history
         folder:

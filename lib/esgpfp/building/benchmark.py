@@ -11,11 +11,12 @@ from esgpfp.building.content import SequenceFile, Sources
 from esgpfp.building.stages import build_from_files
 from esgpfp.core.annotations import Ledger, has_evidence, usable_rows
 from esgpfp.core.arrays import Array, Matrix, entry_rows, matrix, positions, to_numpy
+from esgpfp.core.names import Naming
 from esgpfp.core.ontology import ASPECTS
 from esgpfp.core.reference import Reference
 from esgpfp.evaluation.splits import TimeSplit, hold_out
 from esgpfp.formats.annotation_rows import read_annotation_rows
-from esgpfp.formats.fasta import write_fasta
+from esgpfp.formats.fasta import uniprot_style, write_fasta
 from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.table import write_frame
 from esgpfp.formats.taxdump import read_taxonomy
@@ -171,8 +172,15 @@ class Benchmark:
         if not len(targets) or left.empty:
             side = "to be a target" if len(left) else "for the reference"
             raise InputError(f"no protein is left {side}; loosen the rules, or check the evidence codes and dates")
-        for name, proteins in (("targets.fasta", targets), ("reference_sequences.fasta", np.unique(left["protein"]))):
-            ids, sequences = self.proteins.ids.take(proteins), self.proteins.sequences.take(proteins)
-            write_fasta(self.folder / name, zip(ids.to_pylist(), each_sequence(sequences), strict=True))
+        ids, sequences, kept = self.proteins.ids, self.proteins.sequences, np.unique(left["protein"])
+        write_fasta(
+            self.folder / "targets.fasta",
+            zip(ids.take(targets).to_pylist(), each_sequence(sequences.take(targets)), strict=True),
+        )
+        names = map(uniprot_style, map(Naming._make, self.proteins.names.to_numpy()[kept]))
+        titles = (f"{own} {name}".strip() for own, name in zip(ids.take(kept).to_pylist(), names, strict=True))
+        write_fasta(
+            self.folder / "reference_sequences.fasta", zip(titles, each_sequence(sequences.take(kept)), strict=True)
+        )
         self.write_table("species.tsv", pd.DataFrame({"protein": targets, "taxon": taxa[targets]}))
         self.write_table("reference_annotations.tsv", left[["protein", "term", "evidence", "taxon"]].drop_duplicates())

@@ -13,6 +13,7 @@ from esgpfp.building.training import models, train
 from esgpfp.core import reference as parts
 from esgpfp.core.bundle import INDEX, seal, write_arrow
 from esgpfp.core.reference import Reference
+from esgpfp.formats.downloads import local
 from esgpfp.formats.taxdump import read_taxonomy
 from esgpfp.registry import ENGINES, load
 from esgpfp.runtime.errors import EngineError
@@ -27,10 +28,10 @@ MAX_SEQUENCES_FOR_HMMER = 20_000
 
 
 def build_from_files(sources: Sources, output: FilePath, settings: BuildSettings, resources: Resources) -> None:
-    with checkpoints_for(output) as checkpoints, new_folder(output, sources) as folder:
+    with checkpoints_for(output) as checkpoints, new_folder(output, [*sources, *sources.constraints]) as folder:
         if settings.engine:
             load(ENGINES, settings.engine)(resources).version()
-        description = store_content(folder, sources, settings)
+        description = store_content(folder, sources.fetched(), settings)
         pa.default_memory_pool().release_unused()
         engine = settings.engine or _default_engine(description["counts"]["proteins"])
         _finish(folder, description, engine, (), checkpoints, settings, resources)
@@ -48,6 +49,7 @@ def build_from_reference(
 ) -> None:
     engine = settings.engine or old.manifest["engine"]["name"]
     kept = [parts.TERMS, parts.ALIASES, parts.PROTEINS, parts.SEQUENCES, parts.FAM]
+    kept += [name for name in (parts.NAMES, parts.XREFS) if name in old.bundle]
     kept += [] if taxonomy else [parts.TAXONOMY]
     kept += [parts.CONSTRAINTS] if parts.CONSTRAINTS in old.bundle and not constraints else []
     if engine == old.manifest["engine"]["name"]:
@@ -58,9 +60,9 @@ def build_from_reference(
         for name in kept:
             old.bundle.copy(name, folder)
         if taxonomy:
-            store_taxonomy(folder, read_taxonomy(taxonomy), old.annotations)
+            store_taxonomy(folder, read_taxonomy(local(taxonomy)), old.annotations)
         if constraints:
-            store_constraints(folder, constraints, old.ontology)
+            store_constraints(folder, [local(constraints)], old.ontology)
         description = {key: old.manifest[key] for key in ("digest", "go_release", "counts", "evidence")}
         _finish(folder, description, engine, shards, checkpoints, settings, resources)
     _announce(output)

@@ -47,7 +47,7 @@ def benchmark(
         raise UsageError("--require-hit and --max-identity would count hits in the clade; leave out them or --hold-out")
     sources = Sources(sequences, annotations, ontology, taxonomy)
     with new_files(output, dict.fromkeys(FILES, "benchmark"), [*sources, later]) as folder, scratch_folder() as scratch:
-        data = Benchmark(sources, folder, settings)
+        data = Benchmark(sources.fetched(), folder, settings)
         if later or settings.date:
             data.split_by_time(later)
         else:

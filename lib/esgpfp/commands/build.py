@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import click
+
 from esgpfp.commands.options import ReferenceLike, command, file, output
 from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import BuildSettings, FilePath, Resources, listed
@@ -8,9 +10,10 @@ from esgpfp.settings import BuildSettings, FilePath, Resources, listed
 
 def build(
     *,
-    sequences: FilePath,
-    ontology: FilePath,
     output: FilePath,
+    swissprot: bool = False,
+    sequences: FilePath | None = None,
+    ontology: FilePath | None = None,
     annotations: FilePath | None = None,
     taxonomy: FilePath | None = None,
     constraints: FilePath | None = None,
@@ -19,7 +22,10 @@ def build(
 ) -> None:
     """Make a reference from sequences, annotations and the ontology.
 
+    Each source is a file or a URL.
+
     Args:
+        swissprot: Fetch today's Swiss-Prot, GO, taxonomy and taxon constraints, for the sources that are not given.
         sequences: Protein FASTA, or a UniProt flat file.
         ontology: The Gene Ontology, such as go-basic.obo.
         output: The new reference's folder.
@@ -37,8 +43,16 @@ def build(
     """
     from esgpfp.building.content import Sources
     from esgpfp.building.stages import build_from_files
+    from esgpfp.formats import downloads
+    from esgpfp.formats.downloads import public
 
-    build_from_files(Sources(sequences, annotations, ontology, taxonomy, constraints), output, settings, resources)
+    rules = [constraints] if constraints else []
+    if swissprot:
+        sequences, ontology = sequences or public(downloads.SWISSPROT), ontology or public(downloads.ONTOLOGY)
+        taxonomy, rules = taxonomy or public(downloads.TAXONOMY), rules or list(map(public, downloads.CONSTRAINTS))
+    if not (sequences and ontology):
+        raise UsageError("give --swissprot; or --sequences, --annotations and --ontology; or --from")
+    build_from_files(Sources(sequences, annotations, ontology, taxonomy, rules), output, settings, resources)
 
 
 def rebuild(
@@ -77,13 +91,11 @@ def rebuild(
 
 
 def _build_or_rebuild(source: str | None, neighbor_shard: tuple[str, ...], **given: Any) -> None:
-    files = {name: given.pop(name) for name in ("sequences", "annotations", "ontology")}
+    files = {name: given.pop(name) for name in ("swissprot", "sequences", "annotations", "ontology")}
     if source and any(files.values()):
-        raise UsageError("give either --from, or --sequences, --annotations and --ontology")
+        raise UsageError("give either --from, or the sources to build from")
     if source:
         rebuild(source, neighbor_shards=neighbor_shard, **given)
-    elif not (files["sequences"] and files["ontology"]):
-        raise UsageError("give --sequences, --annotations and --ontology, or --from")
     elif neighbor_shard:
         raise UsageError("--neighbor-shard needs --from, with the reference that the shards were made from")
     else:
@@ -92,6 +104,7 @@ def _build_or_rebuild(source: str | None, neighbor_shard: tuple[str, ...], **giv
 
 COMMAND = command(
     build,
+    click.Option(["--swissprot"], is_flag=True),
     *(file("--sequences"), file("--annotations"), file("--ontology"), file("--taxonomy", metavar="PATH")),
     file("--constraints", metavar="PATH"),
     file("--from", "source", metavar="REF", help="Start from this reference instead of from files."),

@@ -1,13 +1,11 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from esgpfp.commands.options import ReferenceLike, ResultsLike, command, file, output, reference
-from esgpfp.runtime.errors import UsageError
+from esgpfp.commands.options import ReferenceLike, ResultsLike, command, file, output, plot_format, reference
 from esgpfp.runtime.outputs import new_file, new_files
 from esgpfp.runtime.progress import log
 from esgpfp.settings import EVIDENCE_FILTERS, PRESETS, EvaluateSettings, FilePath, Resources, dashed, listed
@@ -68,9 +66,7 @@ def evaluate(
     from esgpfp.formats.results import Results
     from esgpfp.formats.table import reference_header, write_frame
 
-    plot_format = plot and Path(plot).suffix.lower().removeprefix(".")
-    if plot and plot_format not in ("pdf", "png"):
-        raise UsageError("the name after --plot must end in .pdf or .png")
+    kind = plot and plot_format(plot)
     runs = [Results.of(own, "predictions") for own in listed(predictions)]
     names, opened = inputs.method_names(runs, listed(names)), Reference.of(reference) if reference else None
     files = inputs.TruthFiles(truth, evidence, ontology, annotations, ia, known, domains, pfam2go)
@@ -97,7 +93,7 @@ def evaluate(
         if staged_plot:
             from esgpfp.report.curves import plot_curves
 
-            plot_curves(staged_plot, str(plot_format), tables["curves"], tables["summary"])
+            plot_curves(staged_plot, str(kind), tables["curves"], tables["summary"])
     if output is not None:
         log.info(f"Wrote {', '.join(f'{name}.tsv' for name in tables)} to {output}")
     return tables["summary"]

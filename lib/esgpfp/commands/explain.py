@@ -44,7 +44,7 @@ def explain(
     if predictions is not None and replace(settings, fam=None) != ScoreSettings():
         raise UsageError("the predictions set the method and its options; leave out either them or the options")
     if predictions is not None:
-        results = Results.of(predictions, "predictions", hits)
+        results = Results.of(predictions, "predictions", hits=hits)
     elif hits is not None:
         results = Results({"hits": Results.of(hits, "hits").tables["hits"]})
     else:

@@ -15,8 +15,11 @@ def export(
     settings: ExportSettings,
     genes: FilePath | None = None,
     taxa: FilePath | None = None,
+    gff: FilePath | None = None,
+    slim: FilePath | None = None,
+    summary: FilePath | None = None,
 ) -> None:
-    """Write predictions for CAFA or for an enrichment tool.
+    """Write predictions into gene models, for an enrichment tool, or for CAFA.
 
     RESULTS is the folder from `predict`, or a table of predictions.
 
@@ -25,8 +28,11 @@ def export(
         reference: The reference that they were made with.
         output: The file to write.
         settings: The format and its options.
-        genes: gaf, pairs, topgo, gmt: a table of protein and gene, to merge isoforms.
+        genes: To merge isoforms: a table of protein and gene, a GFF3 or GTF, or Ensembl's or Trinity's FASTA.
         taxa: cafa: a table of target and taxon, for ids that do not show it.
+        gff: gff3: the GFF3 or GTF to annotate.  [default: the genes that `predict` called]
+        slim: slim: a GO slim, or the name of a subset of the ontology.  [default: goslim_generic]
+        summary: The summary that goes with a table of predictions, for products, symbols and EC numbers.
 
     >>> gmt = api.ExportSettings(format="gmt")
     >>> api.export("test-data/stored", reference="test-data/reference", output="sets.gmt", settings=gmt)
@@ -36,19 +42,21 @@ def export(
     from esgpfp.core.reference import Reference
     from esgpfp.formats.exports.export import Export
     from esgpfp.formats.results import Results
-    from esgpfp.methods.method import Method
 
-    reference, results = Reference.of(reference), Results.of(predictions, "predictions")
-    with new_file(output, [*results.tables.values(), reference, genes, taxa]) as staged:
+    reference, results = Reference.of(reference), Results.of(predictions, "predictions", summary=summary)
+    with new_file(
+        output, [*results.tables.values(), reference, genes, taxa, gff, slim, results.called_genes]
+    ) as staged:
         scores, header = results.read_scores(reference)
-        method = load(METHODS, header["method"]) if header.get("method") in METHODS else Method
-        job = Export(results.name("predictions"), scores, header, reference, settings, method, genes, taxa)
+        method = load(METHODS, header["method"]) if header.get("method") in METHODS else None
+        job = Export(results, scores, reference, settings, method, genes, taxa, gff, slim)
         load(EXPORTS, settings.format)(staged, job)
     log.info(f"Wrote {output}")
 
 
 COMMAND = command(
     export,
-    *(click.Argument(["predictions"], metavar="RESULTS"), reference(), output("FILE"), file("--genes"), file("--taxa")),
+    *(click.Argument(["predictions"], metavar="RESULTS"), reference(), output("FILE")),
+    *(file("--gff"), file("--genes"), file("--taxa"), file("--slim", metavar="FILE|NAME"), file("--summary")),
     settings=ExportSettings,
 )

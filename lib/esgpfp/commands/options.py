@@ -3,10 +3,12 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
+from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import FilePath, Settings, dashed
 
 if TYPE_CHECKING:
@@ -31,6 +33,12 @@ def output(metavar: str, **more: Any) -> click.Option:
 
 def reference(*, required: bool = True) -> click.Option:
     return file("-r", "--reference", metavar="REF", required=required)
+
+
+def plot_format(path: FilePath) -> str:
+    if (kind := Path(path).suffix.lower().removeprefix(".")) not in ("pdf", "png"):
+        raise UsageError("the name after --plot must end in .pdf or .png")
+    return kind
 
 
 def command(

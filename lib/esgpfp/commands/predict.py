@@ -21,6 +21,8 @@ def predict(
 ) -> "Results":
     """Predict GO terms for proteins: search and score in one go.
 
+    QUERIES are proteins, coding sequences, or a prokaryote's contigs.
+
     Args:
         queries: A FASTA file, a dict of ids and sequences, or Biopython's SeqRecords.
         reference: The reference that `build` made.
@@ -39,6 +41,7 @@ def predict(
     from esgpfp.core.reference import Reference
     from esgpfp.formats.queries import Queries
     from esgpfp.formats.results import ResultWriter
+    from esgpfp.methods.added_terms import AddedTerms
     from esgpfp.methods.scoring import Scorer
     from esgpfp.search.run import SearchRun, planned_search
 
@@ -48,11 +51,14 @@ def predict(
     method = Scorer(reference, scoring, HitSource(planned, iter(()), lambda: None)).method
     if method.levels == 1 and not planned.stored_neighbors:
         searching = replace(searching, levels=1)
-    with ResultWriter(reference, [queries, scoring.fam]) as writer:
+    with ResultWriter(reference, [queries, scoring.fam, *scoring.add_terms]) as writer:
         writer.open_folder(output)
-        run = SearchRun(writer.enter_context(Queries(queries)), reference, searching, resources)
+        added = AddedTerms(scoring.add_terms, reference.ontology)
+        proteins = writer.enter_context(Queries(queries, searching.genetic_code))
+        writer.write_genes(proteins)
+        run = SearchRun(proteins, reference, searching, resources)
         source = run.source(writer.start_hits(run.search))
-        writer.write_scores(Scorer(reference, scoring, source), resources)
+        writer.write_scores(Scorer(reference, scoring, source, added=added), resources)
     return writer.results
 
 

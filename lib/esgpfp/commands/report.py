@@ -42,7 +42,7 @@ def report(
     from esgpfp.report.document import write_report
     from esgpfp.report.finished_run import FinishedRun
 
-    results = Results.of(predictions, "predictions", hits)
+    results = Results.of(predictions, "predictions", hits=hits)
     with new_file(output, [*results.tables.values(), reference, slim, fam, queries]) as staged:
         pages = write_report(
             staged, FinishedRun(results, Reference.of(reference), fam, queries), listed(proteins), slim

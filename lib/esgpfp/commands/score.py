@@ -42,16 +42,20 @@ def score(
     """
     from esgpfp.core.reference import Reference
     from esgpfp.formats.results import Results, ResultWriter
+    from esgpfp.methods.added_terms import AddedTerms
     from esgpfp.methods.scoring import Scorer
 
     if summary and output and Path(summary).resolve() == Path(output).resolve():
         raise UsageError("give --summary and -o different names")
     reference, searched = Reference.of(reference), Results.of(hits, "hits")
-    with ResultWriter(reference, [*searched.tables.values(), queries, settings.fam], searched) as writer:
+    with ResultWriter(
+        reference, [*searched.tables.values(), queries, settings.fam, *settings.add_terms], searched
+    ) as writer:
         writer.open("predictions", output)
         if summary or not output:
             writer.open("summary", summary)
-        writer.write_scores(Scorer(reference, settings, searched.open_hits(reference, queries)), resources)
+        added = AddedTerms(settings.add_terms, reference.ontology)
+        writer.write_scores(Scorer(reference, settings, searched.open_hits(reference, queries), added=added), resources)
     return writer.results
 
 

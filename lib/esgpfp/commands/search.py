@@ -39,7 +39,7 @@ def search(
     reference = Reference.of(reference)
     with ResultWriter(reference, [queries]) as writer:
         writer.open("hits", output)
-        run = SearchRun(writer.enter_context(Queries(queries)), reference, settings, resources)
+        run = SearchRun(writer.enter_context(Queries(queries, settings.genetic_code)), reference, settings, resources)
         for _ in run.source(writer.start_hits(run.search)).batches:
             pass
     return writer.results

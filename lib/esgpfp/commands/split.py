@@ -16,6 +16,7 @@ def split(
     output: FilePath,
     reference: "ReferenceLike | None" = None,
     parts: int = PARTS,
+    genetic_code: int | None = None,
 ) -> None:
     """Cut proteins into FASTA files of about equal size, in order.
 
@@ -24,6 +25,7 @@ def split(
         output: A new folder for the parts.
         reference: Split this reference's sequences instead, for `neighbors`.
         parts: How many.
+        genetic_code: For nucleotide queries, which are cut as proteins.
 
     >>> api.split("test-data/queries.fasta", output="parts", parts=2)
     >>> open("parts/part_0002.fasta").read().count(">")
@@ -39,9 +41,11 @@ def split(
         queries = {str(number): sequence for number, sequence in enumerate(sequences)}
     elif reference is not None or queries is None:
         raise UsageError("give either a FASTA file or -r")
-    with new_folder(output, [queries, reference]) as folder, Queries(queries) as checked:
+    with new_folder(output, [queries, reference]) as folder, Queries(queries, genetic_code) as checked:
         parts = min(parts, len(checked))
         checked.write_parts(folder, parts, with_sample=reference is None)
+        if checked.gff:
+            checked.write_genes(folder)
     log.info(f"Wrote {count(len(checked), 'sequence')} in {count(parts, 'part')} to {output}")
 
 
@@ -49,4 +53,5 @@ COMMAND = command(
     split,
     *(click.Argument(["queries"], required=False), reference(required=False), output("DIR")),
     click.Option(["--parts"], type=int, default=PARTS),
+    click.Option(["--genetic-code"], type=int),
 )

@@ -40,7 +40,7 @@ ALWAYS = {
     "GO:0110165": "cellular anatomical structure",
 }
 # A term that only groups others: it covers many proteins, and curators hardly ever use it itself.
-MIN_GROUPED, MIN_GROUPED_SHARE, MAX_USED_SHARE = 1000, 0.02, 0.001
+MIN_GROUPED, MIN_GROUPED_SHARE, MAX_USED_SHARE = 1000, 0.02, 0.01
 
 
 def filler_terms(reference: Reference) -> Array:

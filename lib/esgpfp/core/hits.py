@@ -1,7 +1,7 @@
 """Search results: the first level for a batch of queries, and the graph that deeper levels walk."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from math import ceil
 
 import numpy as np
@@ -97,6 +97,7 @@ class Hits:
     rows: pd.DataFrame
     identical: Matrix  # query x protein: the entries with the query's sequence, unless excluded
     excluded: Matrix  # query x protein: the entries that must not count at any level
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # by query, from its FASTA header
 
     def __len__(self) -> int:
         return len(self.queries)
@@ -133,6 +134,7 @@ class Hits:
             rows.assign(query=np.searchsorted(queries, rows["query"])),
             self.identical[queries],
             self.excluded[queries],
+            self.descriptions,
         )
 
 

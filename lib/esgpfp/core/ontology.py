@@ -27,6 +27,7 @@ class Term:
     aspect: int
     parents: Sequence[str] = ()  # by is_a and part_of
     subsets: Sequence[str] = ()
+    xrefs: Sequence[str] = ()  # to enzymes and reactions
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ class Ontology:
     subsets: pa.ListArray
     aliases: Mapping[str, int] = field(default_factory=dict)  # alternative and replaced ids
     release: str = "unknown"
+    xrefs: Sequence[tuple[int, str]] = ()  # only as read from an OBO file
 
     @classmethod
     def from_terms(
@@ -67,6 +69,7 @@ class Ontology:
                 if current in number and alias not in number
             },
             release=release,
+            xrefs=[(index, xref) for index, term in enumerate(terms) for xref in term.xrefs],
         )
 
     def __len__(self) -> int:

@@ -27,6 +27,8 @@ SEQUENCES = "sequences.arrow"
 FAM = "fam.arrow"
 NEIGHBORS = "neighbors.arrow"
 TAXONOMY = "taxonomy.arrow"
+NAMES = "names.arrow"
+XREFS = "xrefs.arrow"
 CONSTRAINTS = "taxonomy_constraints.arrow"
 
 

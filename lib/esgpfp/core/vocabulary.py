@@ -6,6 +6,6 @@ SUPPORT_COLUMNS = ("support_1", "support_2", "support_3")
 # The first three grade the score. A term that no significant hit supports is weak, whatever its score.
 CONFIDENCES = ("low", "medium", "high", "weak")
 CONFIDENT = ("medium", "high")
-BASES = ("known", "homolog", "association", "distant", "no homolog")
+BASES = ("known", "homolog", "association", "distant", "no homolog", "added")
 
 ANNOTATED = "annotated"  # the status of a query with a confident term

@@ -37,11 +37,12 @@ def read_annotations(path: FilePath, ontology: Ontology, *, evidence: str = "all
     return annotations
 
 
-def read_annotation_rows(file: TextFile) -> Iterator[pd.DataFrame]:
+def read_annotation_rows(file: TextFile, *, named: bool = False) -> Iterator[pd.DataFrame]:
+    """If `named`, the rows of a GAF file also have `gene` and `name`."""
     if is_uniprot(file):
         yield from entry_rows(read_uniprot(file))
     elif columns := consortium_columns(file):
-        for cells, fields in read_consortium(file, columns):
+        for cells, fields in read_consortium(file, columns, named):
             yield _uniform(cells, np.arange(len(cells)), fields)
     else:
         if table_kind(file) not in (None, "benchmark"):
@@ -93,7 +94,7 @@ def _uniform(cells: Cells, row: Array, fields: dict[str, pa.Array]) -> pd.DataFr
         "date": np.maximum(_whole_numbers(date, r"(\d{4})-?(\d\d)-?(\d\d)(?:[T ].*)?"), 0),
         "negated": pc.match_substring_regex(qualifier, r"(?i)(^|[^a-z])not($|[^a-z])"),
     }
-    return pa.table(table).to_pandas()
+    return pa.table(table | {role: fields[role] for role in ("gene", "name") if role in fields}).to_pandas()
 
 
 def _whole_numbers(texts: pa.Array, pattern: str) -> Array:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from esgpfp.core.ontology import Ontology
@@ -19,10 +19,11 @@ _WANTED = "GO's taxon constraints: go-computed-taxon-constraints.obo, or only_in
 _PROKARYOTA = {-4: {2, 2157}}
 
 
-def read_constraints(path: FilePath, ontology: Ontology) -> list[Constraint]:
-    """From one file, or from all in a folder."""
-    reader = _Reader()
-    files = sorted(own for own in Path(path).iterdir() if own.is_file()) if Path(path).is_dir() else [Path(path)]
+def read_constraints(paths: Sequence[FilePath], ontology: Ontology) -> list[Constraint]:
+    """From files, or from all in a folder."""
+    reader, path = _Reader(), paths[0]
+    files = [file for own in map(Path, paths) for file in (sorted(own.glob("[!.]*")) if own.is_dir() else [own])]
+    files = [file for file in files if not file.is_dir()]
     for file in map(TextFile, files):
         if any(line.strip() == "[Term]" for line in file.head):
             reader.read_obo(file)

@@ -12,6 +12,7 @@ from esgpfp.formats.term_table import GO_ID
 from esgpfp.formats.text import TextFile
 
 _GAF = {"protein": 1, "qualifier": 3, "term": 4, "evidence": 6, "taxon": 12, "date": 13}
+_GAF_NAMES = {"gene": 2, "name": 9}
 _GPAD_1 = {"protein": 1, "qualifier": 2, "term": 3, "evidence": 5, "date": 8}
 _GPAD_2 = {"protein": 0, "qualifier": 1, "term": 3, "evidence": 5, "date": 8}
 
@@ -56,8 +57,10 @@ def consortium_columns(file: TextFile) -> dict[str, int] | None:
     return None
 
 
-def read_consortium(file: TextFile, columns: dict[str, int]) -> Iterator[tuple[Cells, dict[str, pa.Array]]]:
-    """Blocks of rows, with their fields by role."""
+def read_consortium(
+    file: TextFile, columns: dict[str, int], named: bool
+) -> Iterator[tuple[Cells, dict[str, pa.Array]]]:
+    """Blocks of rows, with their fields by role. If `named`, a GAF file's also have `gene` and `name`."""
     name, width = ("GAF", 15) if columns is _GAF else ("GPAD", 10)
     for lines in file:
         cells = Cells.split(content(lines, "!", '"!', "#", "DB\t"))
@@ -65,6 +68,8 @@ def read_consortium(file: TextFile, columns: dict[str, int]) -> Iterator[tuple[C
         cells.require(cells.widths >= width, f"{problem}, so download it again")
         fields = {role: cells.text(place) for role, place in columns.items()}
         fields["term"] = pc.ascii_upper(fields["term"])
+        if named and columns is _GAF:
+            fields |= {role: cells.text(place) for role, place in _GAF_NAMES.items()}
         if columns is not _GAF:
             stated = pc.extract_regex(cells.raw(11), r"go_evidence=(?P<code>\w+)").flatten()[0]
             fields["evidence"] = pc.coalesce(stated, fields["evidence"])

@@ -34,8 +34,8 @@ from esgpfp.settings import FilePath, SearchSettings
 
 NUMBERS = (*ALIGNMENT_COLUMNS, "query_length", "subject_length")
 REQUIRED = ("level", "query", "subject", *NUMBERS)
-# The last three describe the query, and are filled on its first row only.
-COLUMNS = (*REQUIRED, "index", "identical", "excluded", "sequence")
+# The last four describe the query, and are filled on its first row only.
+COLUMNS = (*REQUIRED, "index", "identical", "excluded", "sequence", "description")
 ORGANISM = "inferred-organism"
 INDEXES = ("all", "experimental")
 _UNKNOWN_SUBJECT = "the reference has no protein {}; search against this reference again"
@@ -78,13 +78,14 @@ class HitsWriter:
         query = rows["query"].to_numpy()
         first_rows = pa.array(query, mask=~run_starts(query))
         about_query = [_names(hits.identical, reference), _names(hits.excluded, reference), strings(hits.sequences)]
+        about_query.append(guarded([hits.descriptions.get(query, "") for query in hits.queries]))
         names = guarded(hits.queries).take(query)
         columns = _alignment_columns(1, names, rows.assign(query_length=lengths[query]), reference)
         self.file.write(joined([*columns, *(column.take(first_rows) for column in about_query)]))
 
     def deeper_level(self, level: int, rows: pd.DataFrame) -> None:
         queries = guarded(self.reference.proteins.take(rows["query"].to_numpy()))
-        blanks = [pa.repeat("", len(rows))] * 3
+        blanks = [pa.repeat("", len(rows))] * 4
         self.file.write(joined([*_alignment_columns(level, queries, rows, self.reference), *blanks]))
 
 
@@ -177,7 +178,8 @@ class HitsTable(Table):
             raise InputError(f"lacks the query {examples([queries[known.index(None)]])} of the hits", self.fasta)
         if "identical" not in self.columns and not self.search.settings.exclude_self:
             identical = self.reference.identical_entries(known)
-        return Hits(queries, known, rows, identical, self._entries(heads, "excluded"))
+        descriptions = dict(zip(queries, self.text(heads, "description").to_pylist(), strict=True))
+        return Hits(queries, known, rows, identical, self._entries(heads, "excluded"), descriptions)
 
     def _evalues(self, cells: Cells) -> Array:
         evalues = self.numbers(cells, "evalue")

@@ -22,6 +22,7 @@ def imported_hits(file: TextFile, reference: Reference, fasta: FilePath | None) 
     queries, rows = read_blast_table(file)
     digest = summed_digest(pd.util.hash_pandas_object(rows[["query", "subject", "evalue"]], index=False).tolist())
     sequences: list[str | None] = [None] * len(queries)
+    records = []
     if fasta is not None:
         records = list(read_fasta(TextFile(fasta)))
         queries, sequences = [record.id for record in records], [record.sequence for record in records]
@@ -55,7 +56,8 @@ def imported_hits(file: TextFile, reference: Reference, fasta: FilePath | None) 
     )
     nobody = Matrix((len(queries), len(reference)), dtype=bool)
     search = Search(SearchSettings(levels=1), "imported", queries=digest, has_sequences=fasta is not None)
-    return search, Hits(queries, sequences, rows, nobody, nobody)
+    descriptions = {record.id: " ".join(record.description.split()) for record in records}
+    return search, Hits(queries, sequences, rows, nobody, nobody, descriptions)
 
 
 def _query_numbers(names: pd.Series, queries: list[str]) -> Array:

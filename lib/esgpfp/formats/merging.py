@@ -8,12 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import to_numpy
-from esgpfp.formats.table import Table, columns_of, joined, open_output, summed_digest, table_kind
+from esgpfp.formats.table import OF_EACH_PART, Table, columns_of, joined, open_output, summed_digest, table_kind
 from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.runtime.errors import InputError, examples
 from esgpfp.settings import FilePath
 
-_OF_EACH_PART = ("queries", "organism-proteins", "inferred-organism", "inferred-organism-proteins")
 _MERGEABLE = ("predictions", "summary", "hits")
 
 
@@ -47,7 +46,7 @@ def _joined_header(lines: list[str], headers: list[dict[str, str]]) -> Iterator[
 
 def _like(model: Table, path: FilePath, kind: str) -> Table:
     table = Table(TextFile(path), kind, model.columns)
-    keys = (key for key in model.header | table.header if key not in _OF_EACH_PART)
+    keys = (key for key in model.header | table.header if key not in OF_EACH_PART)
     differing = [key for key in keys if model.header.get(key) != table.header.get(key)]
     if differing == ["organism"]:
         found = (
@@ -55,7 +54,7 @@ def _like(model: Table, path: FilePath, kind: str) -> Table:
         )
         raise InputError(f"{found}; cut the proteins with `esgpfp split`, or give every part the same --taxon", path)
     if differing or table.columns != model.columns:
-        what = ", ".join(differing) or "columns"
+        what = ", ".join(differing).replace("run", "settings or organism") or "columns"
         raise InputError(
             f"differs from {model.path} in its {what}; make every part with one reference and settings", path
         )

@@ -7,15 +7,15 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from esgpfp.core.ontology import ASPECT_NAMES, CYCLE, Ontology, Term
+from esgpfp.core.ontology import ASPECT_NAMES, CYCLE, MFO, Ontology, Term
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError, examples
 from esgpfp.settings import FilePath
 
-# Definitions, synonyms and cross-references are most of the file; goatools is spared them.
+# Definitions, synonyms and most cross-references are most of the file; goatools is spared them.
 _NEEDED = (
     r"^(\[|(data-version|default-namespace|id|name|namespace|alt_id|is_obsolete|replaced_by|subset): "
-    r"|(is_a:|relationship: part_of) +GO:)"
+    r"|(is_a:|relationship: part_of) +GO:|xref: (EC|RHEA|MetaCyc|KEGG_REACTION):[\w.+-]+( |$))"
 )
 
 
@@ -32,6 +32,7 @@ def read_ontology(path: FilePath) -> Ontology:
             ASPECT_NAMES.index(record.namespace),
             [p.id for p in (*record.parents, *record.relationship.get("part_of", ())) if p.id in current],
             sorted(record.subset),
+            sorted(record.xref) if record.namespace == ASPECT_NAMES[MFO] else (),
         )
         for record in current.values()
     ]
@@ -56,7 +57,7 @@ def _load(file: TextFile) -> Any:
                 # goatools keeps only the last replacement, so all are passed as `consider`, which is a set.
                 copy.write(needed.replace("\n[", "\n\n[").replace("\nreplaced_by: ", "\nconsider: "))
         try:
-            return GODag(str(plain), {"relationship", "consider", "subset"}, load_obsolete=True, prt=None)
+            return GODag(str(plain), {"relationship", "consider", "subset", "xref"}, load_obsolete=True, prt=None)
         except KeyError as error:
             problem = f"names parents that it does not define, such as {examples(error.args)}"
             raise InputError(f"{problem}; it may be cut short, so download it again", file.path) from error

@@ -33,6 +33,6 @@ def predictions_text(queries: Sequence[str], rows: pd.DataFrame, reference: Refe
         guarded(ontology.names.take(terms)).take(term),
         support,
         *(rows[name] for name in ("evalue", "confidence", "basis")),
-        *(rows[name].round(6) for name in own),
+        *(rows[name].round(6) if rows[name].dtype.kind == "f" else guarded(rows[name]) for name in own),
     ]
     return joined(columns)

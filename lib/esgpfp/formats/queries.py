@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from esgpfp.formats.fasta import Record, checked_records, read_fasta, write_fasta
+from esgpfp.formats.nucleotides import Nucleotides, is_nucleotide
 from esgpfp.formats.table import summed_digest
 from esgpfp.formats.text import TextFile
 from esgpfp.organisms.inference import MIN_PROTEINS, SAMPLE_SIZE, even_sample
 from esgpfp.runtime.errors import InputError
+from esgpfp.runtime.limits import MAX_CONTIG_LENGTH
 
 # A part of a split job ends with a record whose description holds the whole job's sample, so that every part
 # infers the organism that the whole would.
@@ -27,10 +29,16 @@ _MAX_SAMPLE_BYTES = 4_000_000
 class Queries:
     """All are checked at the start, so that a fault shows before any search. They then wait on disk."""
 
-    def __init__(self, source: Any):
+    def __init__(self, source: Any, genetic_code: int | None = None):
         is_file = isinstance(source, str | os.PathLike)
-        self.name = source if is_file else "queries"
-        records = read_fasta(TextFile(source)) if is_file else checked_records(_in_memory(source), self.name)
+        self.name, self.gff = source if is_file else "queries", ""
+        if not is_file:
+            records = checked_records(_in_memory(source), self.name)
+        elif is_nucleotide(file := TextFile(source, longest_line=MAX_CONTIG_LENGTH)):
+            nucleotides = Nucleotides(file, genetic_code)
+            records, self.gff = checked_records(nucleotides.proteins, source), nucleotides.gff
+        else:
+            records = read_fasta(file)
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._size = 0
         self._samples: set[str] = set()
@@ -43,28 +51,27 @@ class Queries:
             raise
 
     def _keep(self, record: Record) -> int:
-        line = f"{record.id} {record.sequence}\n".encode()
-        self._spool.write(line)
+        description, marked, sample = record.description.partition(_WHOLE)
+        self._samples.update([sample] if marked else [])
+        line = f"{record.id} {record.sequence}"
+        self._spool.write(f"{line} {' '.join(description.split())}\n".encode())
         self._size += 1
-        if record.description.startswith(_WHOLE):
-            self._samples.add(record.description.removeprefix(_WHOLE))
-        return int.from_bytes(hashlib.blake2b(line, digest_size=8).digest())
+        return int.from_bytes(hashlib.blake2b(f"{line}\n".encode(), digest_size=8).digest())
 
     def __len__(self) -> int:
         return self._size
 
-    def __iter__(self) -> Iterator[tuple[str, str]]:
-        """Ids and sequences, from the start."""
+    def __iter__(self) -> Iterator[Record]:
         self._spool.seek(0)
         for line in self._spool:
-            name, _, sequence = line[:-1].decode().partition(" ")
-            yield name, sequence
+            name, sequence, description = line[:-1].decode().split(" ", 2)
+            yield Record(name, sequence, None, description)
 
     @cached_property
-    def sample(self) -> dict[str, str]:
+    def sample(self) -> list[Record]:
         """The proteins from which the organism is inferred."""
         if len(self._samples) != 1:
-            return dict(even_sample(self, lambda query: (query[0], len(query[1]))))
+            return even_sample(self, lambda query: (query.id, len(query.sequence)))
         try:
             packed = base64.b64decode(next(iter(self._samples)), validate=True)
             text = zlib.decompressobj().decompress(packed, _MAX_SAMPLE_BYTES)
@@ -73,26 +80,32 @@ class Queries:
             raise InputError(
                 "its last description, from `split`, is damaged; split the proteins again", self.name
             ) from error
-        return {record.id: record.sequence for record in checked_records(records, self.name)}
+        return list(checked_records(records, self.name))
 
     def write_parts(self, folder: Path, parts: int, *, with_sample: bool) -> None:
-        mark = ""
+        mark, records = "", iter(self)
         if with_sample and len(self.sample) >= MIN_PROTEINS:
-            mark = (
-                f" {_WHOLE}{base64.b64encode(zlib.compress(json.dumps(list(self.sample.items())).encode())).decode()}"
-            )
-        records = iter(self)
+            packed = zlib.compress(json.dumps([record[:2] for record in self.sample]).encode())
+            mark = f" {_WHOLE}{base64.b64encode(packed).decode()}"
         ends = (round(number * len(self) / parts) for number in range(parts + 1))
         for number, (start, stop) in enumerate(pairwise(ends), 1):
             own = enumerate(islice(records, stop - start), start + 1)
-            marked = ((name + mark * (place == stop), sequence) for place, (name, sequence) in own)
+            marked = ((_title(record) + mark * (place == stop), record.sequence) for place, record in own)
             write_fasta(folder / f"part_{number:04}.fasta", marked)
+
+    def write_genes(self, folder: Path) -> None:
+        (folder / "genes.gff3").write_text(self.gff, encoding="utf-8")
+        write_fasta(folder / "proteins.faa", ((_title(record), record.sequence) for record in self))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._spool.close()
+
+
+def _title(record: Record) -> str:
+    return f"{record.id} {record.description}".strip()
 
 
 def _in_memory(source: Any) -> Iterator[Record]:
@@ -109,4 +122,6 @@ def _in_memory(source: Any) -> Iterator[Record]:
         sequence = value.seq if isinstance(value, SeqRecord) else value
         if name is None or not isinstance(sequence, str | Seq | MutableSeq):
             raise InputError("give a FASTA file's path, a dict of ids and sequences, or SeqRecords", "queries")
-        yield Record("".join(str(name).split()[:1]), "".join(str(sequence).split()))
+        title = f"{name} {value.description.removeprefix(str(name))}" if isinstance(value, SeqRecord) else str(name)
+        name, description, *_ = *title.removesuffix("<unknown description>").split(maxsplit=1), "", ""
+        yield Record(name, "".join(str(sequence).split()), None, description)

@@ -17,16 +17,29 @@ from esgpfp.core.scores import Scores
 from esgpfp.core.vocabulary import ANNOTATED
 from esgpfp.formats import predictions
 from esgpfp.formats.hits import HitsWriter, open_hits
+from esgpfp.formats.queries import Queries
 from esgpfp.formats.score_rows import read_score_rows
-from esgpfp.formats.table import Header, Table, frame_text, header_of, header_text, open_output, require_agreement
+from esgpfp.formats.table import (
+    Header,
+    Table,
+    column_line,
+    frame_text,
+    header_of,
+    header_text,
+    header_values,
+    open_output,
+    require_agreement,
+    run_digest,
+)
 from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.runtime.errors import InputError, UsageError
-from esgpfp.runtime.outputs import new_file, new_files
+from esgpfp.runtime.outputs import new_file, new_files, output_kind
 from esgpfp.runtime.parallel import ordered_map
 from esgpfp.runtime.progress import count, log, progress
 from esgpfp.settings import FilePath, Resources
 
 FILES = {f"{kind}.tsv": kind for kind in ("hits", "predictions", "summary")}
+CALLED_FILES = {"genes.gff3": "genes", "proteins.faa": "proteins"}
 
 
 class Results:
@@ -39,17 +52,30 @@ class Results:
         provenance: A dict that names the queries, the search, the reference, the model and the settings.
     """
 
-    def __init__(self, tables: Mapping[str, FilePath | bytes]):
-        self.tables = dict(tables)
-        self.headers: dict[str, dict[str, str]] = {}  # as each table was first seen
+    def __init__(self, tables: Mapping[str, FilePath | bytes], called_genes: FilePath | bytes | None = None):
+        self.tables, self.called_genes = dict(tables), called_genes
+        self._headers: dict[str, dict[str, str]] = {}
+        self._stamps: dict[str, object] = {}
 
     @classmethod
-    def of(cls, source: "Results | FilePath", kind: str, hits: "Results | FilePath | None" = None) -> "Results":
-        """From results, their folder, or one table of this kind; with other hits if they are given."""
+    def of(cls, source: "Results | FilePath", kind: str, **others: "Results | FilePath | None") -> "Results":
+        """From results, their folder, or one table of this kind; with `others` as its tables of other kinds."""
         if not isinstance(source, Results):
             source = read_results(source) if Path(source).is_dir() else cls({kind: source})
         source.name(kind)
-        return source if hits is None else cls({**source.tables, "hits": cls.of(hits, "hits").tables["hits"]})
+        if not (added := {name: cls.of(own, name).tables[name] for name, own in others.items() if own is not None}):
+            return source
+        results = cls(source.tables | added, source.called_genes)
+        return results.checked(added.keys() - {"hits"})  # hits are checked when they are scored again
+
+    def checked(self, kinds: Iterable[str]) -> "Results":
+        """Refuse tables of these kinds that are not from the run that made the predictions."""
+        for kind in kinds if "predictions" in self.tables else ():
+            header = self.header("predictions")
+            require_agreement(
+                self.header(kind), header | {"run": run_digest(header)}, self.name(kind), self.name("predictions")
+            )
+        return self
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -80,15 +106,23 @@ class Results:
 
     def open(self, kind: str) -> TextFile:
         name, table = self.name(kind), self.tables[kind]
-        if kind in self.headers:
+        if kind in self._headers:
             require_rereadable(name)
+        self.stamp(kind)
         file = TextFile(name, io.BytesIO(table) if isinstance(table, bytes) else None)
-        if self.headers.setdefault(kind, header_of(file)) != header_of(file):
-            raise InputError("was replaced by another run since; read it again with `read_results`", name)
+        self._headers[kind] = header_of(file)
         return file
 
+    def stamp(self, kind: str) -> None:
+        """Note which file this is, and refuse one that has taken its place since."""
+        table = self.tables[kind]
+        if not isinstance(table, bytes) and Path(table).is_file():
+            stamp = (status := Path(table).stat()).st_ino, status.st_mtime_ns
+            if self._stamps.setdefault(kind, stamp) != stamp:
+                raise InputError("was replaced by another run since; read it again with `read_results`", table)
+
     def header(self, kind: str) -> dict[str, str]:
-        return self.headers[kind] if kind in self.headers else header_of(self.open(kind))
+        return self._headers[kind] if kind in self._headers else header_of(self.open(kind))
 
     def open_hits(self, reference: Reference, queries: FilePath | None = None) -> HitSource:
         return open_hits(lambda: self.open("hits"), reference, queries)
@@ -121,10 +155,8 @@ def read_results(folder: FilePath) -> Results:
     results = Results({kind: Path(folder, name) for name, kind in FILES.items() if Path(folder, name).is_file()})
     if not results.tables:
         raise InputError(f"holds none of {', '.join(FILES)}; give the folder that `predict` wrote", folder)
-    *others, last = results.tables
-    for kind in others:
-        require_agreement(results.header(kind), results.header(last), results.name(kind), results.name(last))
-    return results
+    results.called_genes = genes if output_kind(genes := Path(folder, "genes.gff3")) == "genes" else None
+    return results.checked(results.tables)
 
 
 class Scoring(Protocol):
@@ -135,6 +167,7 @@ class Scoring(Protocol):
 
     def header(self) -> Header: ...
     def notes(self) -> Iterable[str]: ...
+    def closing_notes(self) -> Iterable[str]: ...
     def tables(self, hits: Hits) -> tuple[pd.DataFrame, pd.DataFrame]: ...
 
 
@@ -149,7 +182,8 @@ class ResultWriter(ExitStack):
         self._places: list[str] = []
 
     def open_folder(self, folder: FilePath | None) -> None:
-        staged = None if folder is None else self.enter_context(new_files(folder, FILES, self.inputs))
+        staged = None if folder is None else self.enter_context(new_files(folder, FILES | CALLED_FILES, self.inputs))
+        self._folders = staged, folder
         for name, kind in FILES.items():
             self._open(kind, staged and staged / name, folder and Path(folder, name))
 
@@ -169,8 +203,16 @@ class ResultWriter(ExitStack):
         super().__exit__(*failure)
         if failure[0] is None and self._places:
             log.info(f"Wrote {', '.join(self._places)}")
-            for kind in (kind for kind in self._files if Path(self.results.name(kind)).is_file()):
-                self.results.header(kind)
+            for kind in self._files:
+                self.results.stamp(kind)
+
+    def write_genes(self, queries: Queries) -> None:
+        """The genes that were called on contigs, if any were, and their proteins."""
+        staged, folder = self._folders
+        if queries.gff and staged and folder:
+            queries.write_genes(staged)
+            self._places += [str(Path(folder, name)) for name in CALLED_FILES]
+        self.results.called_genes = queries.gff.encode() or None
 
     def start_hits(self, search: Search) -> HitsWriter:
         return HitsWriter(self._files["hits"], self.reference, search)
@@ -185,15 +227,17 @@ class ResultWriter(ExitStack):
             rows, summary = scoring.tables(hits)
             return predictions.predictions_text(hits.queries, rows, self.reference, scoring.columns), summary
 
-        statuses = pd.Series(dtype=int)
+        statuses, run = pd.Series(dtype=int), run_digest(header_values(scoring.header()))
         with progress("Scoring", None) as advance:
             for text, summary in ordered_map(work, scoring.batches, resources.workers):
                 file.write(text)
                 if summary_file:
-                    start = header_text("summary", scoring.header(), list(summary)) if statuses.empty else b""
-                    summary_file.write(start + frame_text(summary))
+                    summary = summary.assign(run=run)
+                    summary_file.write(column_line(list(summary)) * statuses.empty + frame_text(summary))
                 statuses = statuses.add(summary["status"].value_counts(), fill_value=0).astype(int)
                 advance(len(summary))
+        for note in scoring.closing_notes():
+            log.info(note)
         others = statuses.drop(ANNOTATED, errors="ignore").sort_values(ascending=False)
         reasons = f" ({', '.join(f'{reason}: {number:,}' for reason, number in others.items())})" * bool(len(others))
         log.info(f"Confident terms for {statuses.get(ANNOTATED, 0):,} of {count(statuses.sum(), 'protein')}{reasons}")

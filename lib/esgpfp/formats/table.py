@@ -1,5 +1,6 @@
 """This package's own tables: `# key: value` lines, one header row, and tab-separated rows."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,11 +20,13 @@ from esgpfp.core.reference import Reference
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.text import Lines, TextFile
 from esgpfp.runtime.errors import InputError, UsageError
+from esgpfp.runtime.outputs import SUMMARY_START
 from esgpfp.settings import FilePath, Settings, dashed
 
 FORMAT_VERSION = 1
 Header = Mapping[str, object]
 Group = TypeVar("Group", bound=Settings)
+OF_EACH_PART = ("queries", "organism-proteins", "inferred-organism", "inferred-organism-proteins")
 _WHOLE_COLUMNS = ("level", "length", "alignment_length", "query_start", "query_end", "query_length", "subject_length")
 _NUMBER_COLUMNS = (*_WHOLE_COLUMNS, "score", "raw_score", "p_value", "evalue", "bitscore", "identity")
 
@@ -134,6 +137,22 @@ def write_frame(path: Path, kind: str, header: Header, frame: pd.DataFrame) -> N
         file.write(frame_text(frame.round(8)))
 
 
+def write_plain(path: Path, frame: pd.DataFrame) -> None:
+    """A table for people, whose first line names its columns."""
+    with open_output(path, column_line(list(frame))) as file:
+        file.write(frame_text(frame))
+
+
+def column_line(columns: Sequence[str]) -> bytes:
+    return ("\t".join(columns) + "\n").encode()
+
+
+def run_digest(header: Mapping[str, str]) -> str:
+    """Stands for the predictions' header in each row of their summary. All parts of a split job have the same."""
+    shared = sorted((key, value) for key, value in header.items() if key not in ("format", *OF_EACH_PART))
+    return "r" + hashlib.sha256(repr(shared).encode()).hexdigest()[:8]
+
+
 class Table:
     """One of our tables, open for reading. Columns are found by name, so later versions can add some."""
 
@@ -196,6 +215,9 @@ class Table:
 
 def header_of(file: TextFile) -> dict[str, str]:
     """The `# key: value` lines of one of our tables; nothing for another file."""
+    if file.first_line.startswith(SUMMARY_START) and "run" in (columns := file.head[0].split("\t")):
+        run = "".join(file.head[1:2]).split("\t")[columns.index("run") :][:1]
+        return {"format": f"summary {FORMAT_VERSION}", "run": "".join(run)}
     if not file.first_line.startswith("# esgpfp "):
         return {}
     comments = (re.fullmatch(r"# ([\w-]+): (.*?)\s*", line) for line in file.head[: _header(file)[0]])

@@ -44,10 +44,10 @@ class Lines:
 class TextFile:
     """A file that is read once, so that pipes work. `head` shows its first lines beforehand."""
 
-    def __init__(self, path: FilePath, member: IO[bytes] | None = None):
+    def __init__(self, path: FilePath, member: IO[bytes] | None = None, longest_line: int = MAX_LINE_LENGTH):
         """`member` is an open file in an archive; `path` then only names it in messages."""
         self.path = path
-        blocks = _blocks(path, member)
+        blocks = _blocks(path, member, longest_line)
         first = next(blocks, None)
         self.head: list[str] = [] if first is None else first.text[:HEAD_LINES].to_pylist()
         self.first_line = next((line.strip() for line in self.head if line.strip()), "")
@@ -67,6 +67,7 @@ class TextFile:
         kinds = {
             ">": "a FASTA file",
             "format-version": "an OBO ontology",
+            "##gff": "a GFF3 file",
             "!gaf": "a GAF file",
             "ID   ": "a UniProt flat file",
             "<": "a web page or XML",
@@ -83,7 +84,7 @@ def require_rereadable(path: FilePath) -> None:
         raise InputError("is read twice, so it cannot be a pipe; save it as a file first", path)
 
 
-def _blocks(path: FilePath, member: IO[bytes] | None) -> Iterator[Lines]:
+def _blocks(path: FilePath, member: IO[bytes] | None, longest_line: int) -> Iterator[Lines]:
     try:
         # By descriptor, so that xopen goes by the content: Galaxy's files are all named .dat.
         source: Any = member or os.fdopen(os.open(path, os.O_RDONLY), "rb")
@@ -91,22 +92,22 @@ def _blocks(path: FilePath, member: IO[bytes] | None) -> Iterator[Lines]:
         raise InputError(f"cannot be read ({error.strerror}); check the file name", path) from error
     done = 0
     with source:
-        for block in _decoded(path, source):
+        for block in _decoded(path, source, longest_line):
             if "\0" in block:
                 problem = "is not UTF-8 text (a zip or tar archive, a workbook, or UTF-16?)"
                 raise InputError(f"{problem}; unpack it, or save it as plain UTF-8 text", path)
             text = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").values
             lines = Lines(path, text, np.arange(done + 1, done + len(text) + 1))
-            if len(text[-1].as_py()) > MAX_LINE_LENGTH:
-                raise lines.error(-1, f"is over {MAX_LINE_LENGTH:,} characters long; check the line breaks")
+            if len(text[-1].as_py()) > longest_line:
+                raise lines.error(-1, f"is over {longest_line:,} characters long; check the line breaks")
             done += len(text)
             yield lines
 
 
-def _decoded(path: FilePath, source: IO[bytes]) -> Iterator[str]:
+def _decoded(path: FilePath, source: IO[bytes], longest_line: int) -> Iterator[str]:
     try:
         with xopen(source, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:
             while block := file.read(BLOCK_CHARACTERS):
-                yield block + file.readline(MAX_LINE_LENGTH + 1)
+                yield block + file.readline(longest_line + 1)
     except Exception as error:  # each decompressor has its own kinds
         raise InputError(f"is cut short or damaged ({error}); download or copy it again", path) from error

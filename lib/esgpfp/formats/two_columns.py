@@ -13,7 +13,6 @@ from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import Ontology
 from esgpfp.formats.cells import WHITESPACE, Cells, content
 from esgpfp.formats.table import joined, open_output
-from esgpfp.formats.term_table import GO_ID
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError, examples
 from esgpfp.runtime.progress import count, log
@@ -93,17 +92,3 @@ def read_pfam2go(path: FilePath, ontology: Ontology) -> pd.DataFrame:
     if unknown := int((rows["term"] < 0).sum()):
         log.info(f"{path}: left out {count(unknown, 'row')} with an unknown or obsolete term")
     return rows[rows["term"] >= 0]
-
-
-def read_slim(path: FilePath, ontology: Ontology) -> Array:
-    """The terms of a GO slim: an OBO file, or a list of ids."""
-    file = TextFile(path)
-    is_obo = any(line.strip() == "[Term]" for line in file.head)
-    lines = (line for _, line in file.numbered() if not is_obo or line.startswith("id:"))
-    ids = [f"GO:{digits}" for line in lines for digits in GO_ID.findall(line)]
-    terms = ontology.find(ids)
-    if not (terms >= 0).any():
-        raise file.wrong_kind("a GO slim: an OBO file, or a list of this ontology's ids")
-    if (terms < 0).any():
-        log.info(f"{path}: left out {count((terms < 0).sum(), 'term')} that the reference's ontology lacks")
-    return np.unique(terms[terms >= 0])

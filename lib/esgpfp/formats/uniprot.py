@@ -1,17 +1,19 @@
-"""UniProt flat files (.dat or .txt), read by Biopython: sequences, GO terms and lineages."""
+"""UniProt flat files (.dat or .txt), read by Biopython: sequences, GO terms, lineages and names."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import pyarrow.compute as pc
 
+from esgpfp.core.names import Naming
 from esgpfp.formats.fasta import Record, clean_sequence
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError
 
 # Comments, references and features are most of the file; Biopython is spared them.
-_NEEDED = r"^((ID|AC|OS|OC|OX|SQ|  )   |DR   GO;|//)"
+_NEEDED = r"^((ID|AC|DE|GN|OS|OC|OX|SQ|  )   |DR   GO;|//)"
 
 
 class Entry(NamedTuple):
@@ -19,6 +21,7 @@ class Entry(NamedTuple):
     terms: list[tuple[str, str]]  # term and evidence code
     taxon: int
     lineage: list[str]  # from the domain down to the organism
+    naming: Naming
 
 
 def is_uniprot(file: TextFile) -> bool:
@@ -53,4 +56,8 @@ def _parse(file: TextFile, lines: list[str], start: int) -> Entry:
         raise InputError(message, file.path, start) from error
     organism = entry.organism.rstrip(".")
     record = record._replace(sequence=clean_sequence(record, file.path))
-    return Entry(record, terms, taxon if 0 <= taxon < 2**31 else 0, [*entry.organism_classification, organism])
+    name = re.search(r"(?:Rec|Sub)Name: Full=(.*?)(?: \{[^}]*\})?;(?: |$)", entry.description)
+    genes = (re.sub(r" ?\{.*", "", own["Name"]) for own in entry.gene_name if "Name" in own)
+    numbers = ",".join(dict.fromkeys(re.findall(r"EC=(\d[\d.n-]+)", entry.description)))
+    naming = Naming(name[1] if name else "", next(genes, ""), organism.partition(" (")[0], numbers)
+    return Entry(record, terms, taxon if 0 <= taxon < 2**31 else 0, [*entry.organism_classification, organism], naming)

@@ -10,6 +10,7 @@ from esgpfp.core.hits import Hits
 from esgpfp.methods.method import Ballot, Method
 from esgpfp.methods.predictions import prediction_rows
 from esgpfp.methods.scoring import Scorer
+from esgpfp.naming.votes import Voters
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,14 @@ class Case:
         ((method, _),) = scorer.by_organism(hits)
         rows, scored = prediction_rows(hits, method)
         return cls(hits, method, rows, scored.rows, scored.ballot)
+
+    @property
+    def product(self) -> str:
+        """With its gene symbol, if it has one."""
+        voters = Voters(self.hits, self.method.reference)
+        (symbol,) = voters.symbols(np.array([self.method.organism.kind]))
+        (product,) = voters.products([symbol])
+        return f"{product} ({symbol})" if symbol else product
 
     def contributions(self, term: int) -> pd.DataFrame:
         """Rows of `subject`, `evalue`, `identity`, `through_fam`, `amount` (of weight) and `share`, largest first."""

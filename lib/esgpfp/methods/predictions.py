@@ -22,7 +22,7 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
     scored = method.score(hits)
     rows = scored.rows.assign(score=np.minimum(scored.rows["score"].round(SCORE_DECIMALS), 1))
     rows = rows[(rows["score"] > 0) & (rows["score"] >= settings.min_score)]
-    rows = _in_order(rows, ontology.depth)
+    rows = in_order(rows, ontology.depth)
     query, term = rows["query"].to_numpy(), rows["term"].to_numpy()
     known = np.zeros(len(rows), bool) if scored.known is None else values_at(scored.known, query, term)
 
@@ -75,10 +75,10 @@ def is_informative(rows: pd.DataFrame, queries: int, reference: Reference) -> Ar
     return values_at(informative(terms, reference), query, term)
 
 
-def _in_order(rows: pd.DataFrame, depth: Array) -> pd.DataFrame:
+def in_order(rows: pd.DataFrame, depth: Array) -> pd.DataFrame:
     """By query, then falling score. Among equals the higher raw score comes first, then the more general term."""
     term = rows["term"].to_numpy()
-    raw = [-rows["raw_score"].to_numpy().round(SCORE_DECIMALS)] if "raw_score" in rows else []
+    raw = [-rows["raw_score"].fillna(0).to_numpy().round(SCORE_DECIMALS)] if "raw_score" in rows else []
     return rows.iloc[np.lexsort([term, depth[term], *raw, -rows["score"].to_numpy(), rows["query"].to_numpy()])]
 
 

@@ -8,10 +8,11 @@ import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix
 from esgpfp.core.hits import Hits, HitSource, InferredOrganism
-from esgpfp.core.reference import Reference
+from esgpfp.core.reference import NAMES, Reference
 from esgpfp.formats.fam import read_fam
 from esgpfp.formats.hits import search_header
 from esgpfp.formats.table import Header, organism_header, reference_header
+from esgpfp.methods.added_terms import AddedTerms
 from esgpfp.methods.method import Method, Setup
 from esgpfp.methods.predictions import prediction_rows
 from esgpfp.methods.summary import summarize
@@ -21,11 +22,18 @@ from esgpfp.organisms.inference import infer_from_hits
 from esgpfp.registry import METHODS, load
 from esgpfp.settings import ScoreSettings, dashed
 
-COMMON_OPTIONS = ("method", "min_score", "top_k", "taxon", "ignore_better_than")
+COMMON_OPTIONS = ("method", "min_score", "top_k", "taxon", "ignore_better_than", "add_terms")
 
 
 class Scorer:
-    def __init__(self, reference: Reference, settings: ScoreSettings, source: HitSource, fam: Matrix | None = None):
+    def __init__(
+        self,
+        reference: Reference,
+        settings: ScoreSettings,
+        source: HitSource,
+        fam: Matrix | None = None,
+        added: AddedTerms | None = None,
+    ):
         """`fam` stands in for a file that the settings do not name."""
         self.reference, self.batches, self.is_default = reference, source.batches, settings.method is None
         settings = replace(settings, method=settings.method or next(iter(METHODS)))
@@ -33,7 +41,8 @@ class Scorer:
         self.method: Method = load(METHODS, str(settings.method))(
             Setup(reference, settings, source.search, source.graph, fam)
         )
-        self.columns = self.method.columns
+        self.added = added if added and added.sources else None
+        self.columns = self.method.columns + ("source",) * bool(self.added)
         self.organisms = self._organisms(
             str(settings.taxon or self.method.default_taxon).strip(), source.search.organism
         )
@@ -58,7 +67,7 @@ class Scorer:
             self.organisms,
         )
         searched = {**search_header(search), "first-level-hits": search.settings.first_level_hits}
-        optional = {"top-k": settings.top_k, "ignore-better-than": settings.ignore_better_than}
+        optional = {"top-k": settings.top_k, "ignore-better-than": settings.ignore_better_than, "add-terms": self.added}
         return {
             **reference_header(self.reference),
             **{key: searched[key] for key in ("queries", "engine", "sensitivity", "first-level-hits", "exclude-self")},
@@ -81,6 +90,11 @@ class Scorer:
             yield f"The method {settings.method} does not use {', '.join(unused)}"
         yield from method.notes
         yield from self.organisms.notes() if self.organisms else ()
+        if NAMES not in self.reference.bundle:
+            yield "The reference has no names, so products are empty; `build` it again from UniProt's files to get them"
+
+    def closing_notes(self) -> Iterator[str]:
+        return self.added.closing_notes() if self.added else iter(())
 
     def by_organism(self, hits: Hits) -> Iterator[tuple[Method, Array]]:
         """The method as it stands for each organism, and the queries that are judged as that."""
@@ -90,9 +104,11 @@ class Scorer:
 
     def tables(self, hits: Hits) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The predictions and the summary."""
-        parts = []
+        parts, kinds = [], np.full(len(hits), -1)
         for method, queries in self.by_organism(hits):
-            rows, _ = prediction_rows(hits.take(queries), method)
+            own, kinds[queries] = hits.take(queries), method.organism.kind
+            rows, _ = prediction_rows(own, method)
+            rows = self.added.join(rows, own, method) if self.added else rows
             parts.append(rows.assign(query=queries[rows["query"]]))
         rows = parts[0] if len(parts) == 1 else pd.concat(parts).sort_values("query", kind="stable")
-        return rows, summarize(hits, rows, self.reference)
+        return rows, summarize(hits, rows, self.reference, kinds)

@@ -3,17 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.core.arrays import Array, matrix
 from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, first, searchable
 from esgpfp.core.ontology import ASPECT_NAMES, BPO, MFO
 from esgpfp.core.reference import Reference
 from esgpfp.core.vocabulary import ANNOTATED, CONFIDENT
 from esgpfp.methods.predictions import is_informative
+from esgpfp.naming.labels import hit_labels
+from esgpfp.naming.reactions import reactions_of
+from esgpfp.naming.votes import Voters, most_specific_ec
 
 ASPECT_CONFIDENCES = ("molecular_function_confidence", "biological_process_confidence", "cellular_component_confidence")
 COLUMNS = (
-    *("protein", "status", "confidence", *ASPECT_NAMES, "terms", "length", "best_hit", "evalue", "identity"),
-    *ASPECT_CONFIDENCES,
+    *("protein", "status", "confidence", "product", "gene", "ec", *ASPECT_NAMES, "terms", "length"),
+    *("best_hit", "best_hit_name", "best_hit_organism", "evalue", "identity", *ASPECT_CONFIDENCES, "description"),
 )
 _GRADES = np.array(["", *CONFIDENT])
 
@@ -32,7 +35,8 @@ def statuses(hits: Hits, annotated: Array, confident: Array) -> list[str]:
     return np.select(list(map(np.asarray, reasons.values())), list(reasons), "no term passes the cut-off").tolist()
 
 
-def summarize(hits: Hits, predictions: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+def summarize(hits: Hits, predictions: pd.DataFrame, reference: Reference, kinds: Array) -> pd.DataFrame:
+    """`kinds` has each query's domain or kingdom, or -1."""
     ontology, rows = reference.ontology, predictions[is_informative(predictions, len(hits), reference)]
     query, term = rows["query"].to_numpy(), rows["term"].to_numpy()
     names: list[list[list[str]]] = [[[] for _ in hits.queries] for _ in ASPECT_NAMES]
@@ -48,10 +52,21 @@ def summarize(hits: Hits, predictions: pd.DataFrame, reference: Reference) -> pd
     overall = np.maximum(grades[[MFO, BPO]].max(axis=0), grades.any(axis=0))
     confident = np.isin(np.arange(len(hits)), predictions["query"][predictions["confidence"].isin(CONFIDENT)])
     best = first(hits.rows[hits.rows["evalue"] <= SIGNIFICANT_EVALUE], 1).set_index("query")
-    best = best.assign(best_hit=to_numpy(reference.proteins.take(best["subject"].to_numpy())))
-    table = best[["best_hit", "evalue", "identity"]].reindex(range(len(hits)))
+    best = best[["evalue", "identity"]].assign(
+        **hit_labels(best["subject"].to_numpy(), reference).add_prefix("best_hit_").to_dict("list")
+    )
+    table = best.rename(columns={"best_hit_id": "best_hit"}).reindex(range(len(hits)))
+    voters = Voters(hits, reference)
+    numbers, symbols = voters.ec_numbers(), voters.symbols(kinds)
+    reactions = reactions_of(matrix(query, term, True, (len(hits), len(ontology))), reference).query("database == 'EC'")
+    for own, number in zip(reactions["query"], reactions["id"], strict=True):
+        numbers[own].append(number)
     return table.assign(
         protein=hits.queries,
+        product=voters.products(symbols),
+        gene=symbols,
+        ec=[",".join(most_specific_ec(own)) for own in numbers],
+        description=[hits.descriptions.get(query, "") for query in hits.queries],
         status=statuses(hits, overall > 0, confident),
         confidence=_GRADES[overall],
         **{aspect: ["; ".join(own) for own in lists] for aspect, lists in zip(ASPECT_NAMES, names, strict=True)},

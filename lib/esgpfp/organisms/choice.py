@@ -29,6 +29,11 @@ def node_of(inferred: InferredOrganism, reference: Reference) -> int | None:
     )
 
 
+def is_eukaryote(inferred: InferredOrganism, reference: Reference) -> bool:
+    lineage = Organism(reference, -1 if (node := node_of(inferred, reference)) is None else node).lineage
+    return bool(lineage) and reference.once(Clades).taxonomy.name_of(lineage[0]) == "Eukaryota"
+
+
 class OrganismChoice:
     def __init__(self, reference: Reference, taxon: Taxon, inferred: InferredOrganism):
         """`taxon` is the user's, or "auto"."""
@@ -68,7 +73,7 @@ class OrganismChoice:
             point = f"the hits of {count(self.inferred.proteins, 'protein')} point to {self._from_hits.name}"
             yield f"Warning: --taxon is {self.whole.name}, but {point}; check both, or leave out --taxon"
         if not given:
-            yield f"No domain is known for {self.taxon}, so no term is suppressed; `build --from --taxonomy` adds lineages"
+            yield f"No domain is known for {self.taxon}, so no term is suppressed; `build --from --taxonomy` helps"
         elif not self.whole.suppressed.any() and CONSTRAINTS not in self.reference.bundle:
             domain = self.clades.taxonomy.name_of(given[0])
             yield f"The reference knows too little of {domain} to suppress any term; `build --from --constraints` helps"

@@ -19,7 +19,8 @@ class Clades:
         self.reference, self.taxonomy = reference, reference.once(Taxonomy.of)
         self.taxon_of, self.taxa = pd.factorize(reference.annotations.taxon, sort=True)
         self.sizes = np.bincount(self.taxon_of)
-        self.lineages = self.from_domain(self.taxonomy.nodes_of(self.taxa))
+        self.leaves = self.taxonomy.nodes_of(self.taxa)
+        self.lineages = self.from_domain(self.leaves)
         self.placed = self.lineages[:, 0] >= 0
 
     def from_domain(self, nodes: Array) -> Array:
@@ -40,8 +41,7 @@ class Clades:
     @cached_property
     def genus(self) -> Array:
         """A number for each taxon's genus, which is the first word of its name. An unplaced taxon is its own."""
-        leaves = self.lineages[np.arange(len(self.taxa)), (self.lineages >= 0).sum(axis=1) - 1]
-        names = (self.taxonomy.name_of(leaf).removeprefix("Candidatus ") if leaf >= 0 else "" for leaf in leaves)
+        names = (self.taxonomy.name_of(leaf).removeprefix("Candidatus ") if leaf >= 0 else "" for leaf in self.leaves)
         words = [
             f"{domain} {''.join(name.split()[:1])}" for domain, name in zip(self.lineages[:, 0], names, strict=True)
         ]

@@ -46,6 +46,12 @@ class Organism(Memo):
         return [own for own in self.clades.from_domain(np.array([self.node]))[0].tolist() if own >= 0]
 
     @property
+    def kind(self) -> int:
+        """Its kingdom if it is a eukaryote, else its domain, or -1."""
+        kinds = [node for node in self.lineage if self.clades.taxonomy.is_kind[node]] or [-1]
+        return kinds[:2][-1] if kinds[0] >= 0 and self.clades.taxonomy.name_of(kinds[0]) == "Eukaryota" else kinds[0]
+
+    @property
     def name(self) -> str:
         return self.clades.taxonomy.name_of(self.node) if self.node >= 0 else "unknown"
 

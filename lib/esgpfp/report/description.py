@@ -7,7 +7,7 @@ import pandas as pd
 
 from esgpfp.building.training import models
 from esgpfp.core.ontology import ASPECTS
-from esgpfp.core.reference import NEIGHBORS, Reference
+from esgpfp.core.reference import NAMES, NEIGHBORS, Reference
 from esgpfp.learning.store import Model
 from esgpfp.organisms.clades import Clades
 from esgpfp.organisms.constraints import Constraints
@@ -25,6 +25,7 @@ def describe(reference: Reference) -> str:
         "evidence": manifest["evidence"],
         **{name.replace("_", " "): f"{number:,}" for name, number in manifest["counts"].items()},
         "stored neighbors": "yes" if NEIGHBORS in reference.bundle else "no",
+        "protein names": "yes" if NAMES in reference.bundle else "no",
         "proteins with a lineage": f"{clades.sizes[clades.placed].sum():,}",
         "taxon constraints": f"{sum(len(own.terms) for own in reference.once(Constraints).all):,}",
         "trained": "yes" if cards else "no",
@@ -37,7 +38,7 @@ def _card(card: dict[str, Any]) -> Iterator[str]:
         return f"\n{title}\n{rows.to_string(float_format='{:.3f}'.format, na_rep='-')}"
 
     yield (
-        f"\nReport card of {' and '.join(card['cutoffs'])}, on {card['test_proteins']:,} proteins that training did not use. "
+        f"\nReport card of {' and '.join(card['cutoffs'])}, on {card['test_proteins']:,} held-out proteins. "
         f"True means among {card['labels']} annotations."
     )
     yield table("Fmax", pd.DataFrame(card["fmax"]).T.assign(mean=lambda rows: rows.mean(axis=1)))

@@ -6,16 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 from matplotlib.backends.backend_pdf import PdfPages
 
-from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.core.arrays import to_numpy
 from esgpfp.core.filler import informative
 from esgpfp.core.hits import Hits
-from esgpfp.core.ontology import Ontology
 from esgpfp.core.scores import Scores
 from esgpfp.core.vocabulary import CONFIDENT
-from esgpfp.formats.two_columns import read_slim
+from esgpfp.formats.slim import slim_terms
 from esgpfp.methods.summary import statuses
 from esgpfp.report.finished_run import FinishedRun, hits_named
 from esgpfp.report.page import Page
@@ -27,7 +25,6 @@ from esgpfp.runtime.limits import MAX_PROTEINS_IN_DETAIL
 from esgpfp.settings import FilePath
 
 FEW_PROTEINS = 10
-DEFAULT_SLIM = "goslim_generic"
 
 
 def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: FilePath | None) -> int:
@@ -36,7 +33,7 @@ def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: Fi
         raise UsageError(f"a report shows at most {MAX_PROTEINS_IN_DETAIL} proteins in detail; make several")
     reference, source, scores = run.reference, run.source, run.scores
     assert scores is not None
-    slim_terms, slim_name = _slim(slim, reference.ontology)
+    categories, slim_name = slim_terms(slim, reference.ontology)
     confident = scores.graded(CONFIDENT)
     shown = informative(confident, reference)
     annotated, general = (set(to_numpy(scores.proteins)[np.diff(own.indptr) > 0]) for own in (shown, confident))
@@ -45,7 +42,7 @@ def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: Fi
 
     def pages() -> Iterator[Page]:
         organism = run.scorer.organisms.description() if run.scorer.organisms else None
-        proteome = Proteome(status, shown, shown.multiply(scores.graded(["high"])), slim_terms, slim_name, organism)
+        proteome = Proteome(status, shown, shown.multiply(scores.graded(["high"])), categories, slim_name, organism)
         yield from proteome_pages(proteome, reference, run.header, run.scorer.method.citation)
         graph = source.graph() if cases and source.search.levels_available > 1 else None
         for case in cases:
@@ -81,19 +78,3 @@ def _survey(
         run.case(hits)
     chosen = [named[name] for name in dict.fromkeys(names)] or (leading if len(status) <= FEW_PROTEINS else [])
     return pd.Series(status), chosen
-
-
-def _slim(slim: FilePath | None, ontology: Ontology) -> tuple[Array, str]:
-    if slim is not None and Path(slim).is_file():
-        terms, name = read_slim(slim, ontology), "the given GO slim"
-    else:
-        name, subsets = str(slim or DEFAULT_SLIM), to_numpy(ontology.subsets.flatten())
-        terms = to_numpy(pc.list_parent_indices(ontology.subsets))[subsets == name]
-        if slim is not None and not len(terms):
-            raise InputError(
-                f"is neither a file nor a subset of the ontology (it has: {', '.join(sorted(set(subsets))) or 'none'})",
-                slim,
-            )
-        if not len(terms):
-            terms, name = np.flatnonzero(ontology.depth == 2), f"depth 2 (the ontology has no {DEFAULT_SLIM})"
-    return terms[ontology.depth[terms] > 0], name

@@ -11,6 +11,7 @@ from esgpfp.core.hits import SIGNIFICANT_EVALUE
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.reference import Reference
 from esgpfp.methods.case import Case
+from esgpfp.naming.labels import hit_labels
 from esgpfp.report.page import TEXT_WIDTH, Page, fit, label_rows, text_width
 from esgpfp.runtime.progress import count
 
@@ -73,15 +74,18 @@ def draw_along_sequence(page: Page, case: Case, terms: Array, reference: Referen
     stretch = (hits[["query_start", "query_end"]] * 8 / length).round()
     spread = np.linspace(0, len(hits) - 1, HITS_SHOWN).astype(int)
     shown = hits.iloc[np.sort(pd.unique(np.append(np.flatnonzero(~stretch.duplicated()), spread))[:HITS_SHOWN])]
-    axes = page.axes(0.115 * len(shown), left=LABEL_WIDTH, right=0.15, below=0.1 if len(terms) else 0.45)
-    colors = np.where(shown["evalue"] <= SIGNIFICANT_EVALUE, "#2171b5", "#bdbdbd")
+    axes = page.axes(0.125 * len(shown), left=LABEL_WIDTH, right=0.15, below=0.1 if len(terms) else 0.45)
+    colors = np.where(shown["evalue"] <= SIGNIFICANT_EVALUE, "#9ecae1", "#d9d9d9")
     before = shown["query_start"] - 1
-    axes.barh(range(len(shown)), shown["query_end"] - before, 0.7, before, color=list(colors))
-    names = reference.proteins.take(shown["subject"].to_numpy()).to_pylist()
+    axes.barh(range(len(shown)), shown["query_end"] - before, 0.85, before, color=list(colors))
+    named = hit_labels(shown["subject"].to_numpy(), reference)
     labels = [
         f"{fit(name, 1.4, 6)}  {identity:.0%}  {evalue:.1g}"
-        for name, identity, evalue in zip(names, shown["identity"], shown["evalue"], strict=True)
+        for name, identity, evalue in zip(named["id"], shown["identity"], shown["evalue"], strict=True)
     ]
+    for row, (name, organism) in enumerate(zip(named["name"], named["organism"], strict=True)):
+        text = fit(", ".join(filter(None, (name, organism))), TEXT_WIDTH - LABEL_WIDTH - 0.3, 5.5)
+        axes.text(0.01 * length, row, text, size=5.5, va="center", linespacing=1)
     axes.set_yticks(range(len(shown)), labels, size=6)
     axes.set(xlim=(0, length), ylim=(len(shown) - 0.5, -0.5))
     if len(terms):

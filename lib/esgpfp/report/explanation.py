@@ -13,6 +13,7 @@ from esgpfp.core.ontology import ASPECTS, Ontology
 from esgpfp.methods.case import Case
 from esgpfp.methods.method import Method
 from esgpfp.methods.scoring import Scorer
+from esgpfp.naming.labels import hit_labels
 from esgpfp.report.finished_run import FinishedRun, hits_named
 from esgpfp.runtime.errors import InputError, examples
 
@@ -36,8 +37,15 @@ def _find_term(text: str, ontology: Ontology) -> int:
 def _account(case: Case, scorer: Scorer, term: int) -> Iterator[str]:
     method, ontology, name = case.method, case.method.ontology, case.method.settings.method
     yield f"{case.hits.queries[0]}: {ontology.ids[term]} {ontology.names[term]} ({ASPECTS[ontology.aspect[term]]})"
+    if product := case.product:
+        yield f"Product: {product}"
     kept, scored = (rows[rows["term"] == term] for rows in (case.rows, case.unfiltered))
     objection = method.organism.objection(term)
+    if len(kept) and kept["basis"].iloc[0] == "added":
+        row, own = kept.iloc[0], f"{scored['score'].iloc[0]:.4f}" if len(scored) else "no score"
+        yield f"Score {row['score']:.4f}: confidence {row['confidence']}, on the word of {row['source']} (--add-terms)"
+        yield f"The method {name} alone gives it {own}."
+        return
     if scored.empty:
         suppressed = method.organism.suppressed[term]
         cause = f"it is suppressed for {method.organism.name}, since {objection}" if suppressed else None
@@ -48,8 +56,9 @@ def _account(case: Case, scorer: Scorer, term: int) -> Iterator[str]:
     if kept.empty:
         yield f"Score {row['score']:.4f} by {name}: left out of the predictions by --min-score or --top-k"
     else:
-        yield f"Score {row['score']:.4f} by {name}: confidence {kept['confidence'].iloc[0]}, basis {kept['basis'].iloc[0]}"
-        yield f"The confidence is {kept['confidence'].iloc[0]} because {_reason(kept.iloc[0], method, objection)}."
+        confidence, basis = kept[["confidence", "basis"]].iloc[0]
+        yield f"Score {row['score']:.4f} by {name}: confidence {confidence}, basis {basis}"
+        yield f"The confidence is {confidence} because {_reason(kept.iloc[0], method, objection)}."
         if method.reference.once(filler_terms)[term]:
             yield "The term is too general for the summary and the exports."
     yield from _organism(case, scorer)
@@ -112,13 +121,15 @@ def _table(parts: pd.DataFrame, method: Method, term: int) -> pd.DataFrame:
         how = "has the term" if term in sources else f"has {named}"
         return f"{how}, by experiment" if np.isin(sources, tested).any() else how
 
+    labels = hit_labels(parts["subject"].to_numpy(), reference)
     return pd.DataFrame(
         {
-            "protein": reference.proteins.take(parts["subject"].to_numpy()).to_pylist(),
+            "protein": labels["id"],
             "level": ["2+" if np.isnan(evalue) else "1" for evalue in parts["evalue"]],
             "evalue": ["-" if np.isnan(evalue) else f"{evalue:.2g}" for evalue in parts["evalue"]],
             "identity": ["-" if np.isnan(identity) else f"{identity:.1%}" for identity in parts["identity"]],
             "share": [f"{share:.1%}" for share in parts["share"]],
             "how": list(map(route, parts["subject"], parts["through_fam"])),
+            **{field: labels[field].replace("", "-") for field in ("name", "organism") if labels[field].any()},
         }
     )

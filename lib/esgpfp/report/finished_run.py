@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from esgpfp.core.arrays import Matrix, positions
 from esgpfp.core.fam import fingerprint, strong_associations
@@ -40,7 +41,7 @@ class FinishedRun:
             self.scores, self.header = results.read_scores(reference)
             if "method" not in self.header:
                 raise InputError("does not say how it was made; give the file as `score` or `predict` wrote it", name)
-            stated = {**self.header, "fam": "", "no-fam": "yes" * (self.header.get("fam") == "none")}
+            stated = {**self.header, "fam": "", "add-terms": "", "no-fam": "yes" * (self.header.get("fam") == "none")}
             settings, used_fam = (
                 stated_settings(ScoreSettings, stated, name),
                 _fam_behind(self.header, fam, reference, name),
@@ -59,6 +60,8 @@ class FinishedRun:
     def case(self, hits: Hits) -> Case:
         """One query, scored again. Tables that carry no digests are checked by their scores."""
         case = Case.of(hits, self.scorer)
+        if "add-terms" in self.header:
+            return replace(case, rows=self._with_added_terms(case))
         if self.scores is not None and (row := positions(hits.queries, self.scores.proteins)[0]) >= 0:
             stated = self.scores.units[[row]]
             again = case.rows.set_index("term")["score"].reindex(stated.indices).to_numpy()
@@ -67,6 +70,12 @@ class FinishedRun:
                 problem = f"these hits and this reference do not give the scores in {self.results.name('predictions')}"
                 raise InputError(f"{problem}; give those of the same run, or score again", self.hits_name)
         return case
+
+    def _with_added_terms(self, case: Case) -> pd.DataFrame:
+        """The other tool's file is not at hand, so the rows are the stated ones."""
+        rows = self.results.predictions
+        rows = rows[rows["protein"] == case.hits.queries[0]]
+        return rows.assign(term=self.reference.ontology.find(rows["term"]))
 
 
 def _fam_behind(header: Mapping[str, str], fam: FilePath | None, reference: Reference, name: FilePath) -> Matrix | None:

@@ -29,7 +29,10 @@ def protein_pages(
     name, sequence, ontology = case.hits.queries[0], case.hits.sequences[0], reference.ontology
     significant = int((case.hits.rows["evalue"] <= SIGNIFICANT_EVALUE).sum())
     about = [] if sequence is None else [count(len(sequence), "residue")]
+    description = case.hits.descriptions.get(name, "")
+    name = f"{name}: {case.product}".removesuffix(": ")
     about += [f"{count(len(case.hits.rows), 'hit')} ({significant} significant)", status]
+    about += [f"described in the input as {description[:200]}"] * bool(description)
     telling = case.rows[~reference.once(filler_terms)[case.rows["term"]]]
     leaves = [_leading_terms(telling, aspect, ontology) for aspect in range(3)]
     yield _terms_page(Page(name, "; ".join(about) + "."), case, leaves, ontology)

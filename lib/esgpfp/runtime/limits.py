@@ -1,6 +1,8 @@
 """Sizes past which input is refused. docs/formats.md lists them."""
 
 MAX_SEQUENCE_LENGTH = 60_000  # titin has 35,213 residues; MMseqs2 stops at 65,535
+MAX_CONTIG_LENGTH = 20_000_000  # the longest prokaryotic chromosomes have 16 million bases
+MAX_NUCLEOTIDES = 2_000_000_000
 MAX_ID_LENGTH = 1_000
 MAX_LINE_LENGTH = 4_000_000
 MAX_LEVELS = 6

@@ -11,6 +11,9 @@ from pathlib import Path
 from esgpfp.runtime.errors import InputError, UsageError
 
 FilePath = str | os.PathLike[str]
+SUMMARY_START = "protein\tstatus\tconfidence\tproduct\t"
+# How our outputs begin that have no `#` lines.
+_SIGNATURES = {"summary": SUMMARY_START, "genes": r"##gff-version 3\n# esgpfp ", "proteins": r">\S+ called by esgpfp"}
 Inputs = Iterable[object]  # a command's arguments, of which the paths are protected
 
 
@@ -42,16 +45,21 @@ def new_files(folder: FilePath, kinds: Mapping[str, str], inputs: Inputs) -> Ite
         raise UsageError(f"{folder} is a file; give -o a folder name")
     owned, inputs = [target / name for name in kinds], list(inputs)
     for path in owned:
-        _protect(inputs, path)
-        if path.is_dir() or _table_kind(path) not in (None, kinds[path.name]):
+        ours = output_kind(path)
+        if ours or path.suffix == ".tsv":  # a user's proteins.faa may lie here, as long as this run writes none
+            _protect(inputs, path)
+        if path.is_dir() or ours not in (None, kinds[path.name]):
             raise UsageError(f"{path} is not a result of this command, and is in the way; give -o another folder")
     with _staging(target / "results" if target.exists() else target) as staging:
         yield staging
         if not target.exists():
             staging.rename(target)
             return
+        for path in (target / path.name for path in staging.iterdir()):
+            if path.exists() and not output_kind(path) and path.suffix != ".fasta":  # which carries no mark
+                raise UsageError(f"{path} is not a result of esgpfp, and is in the way; give -o another folder")
         for path in owned:
-            if _table_kind(path):
+            if output_kind(path):
                 path.unlink()
         for path in staging.iterdir():
             path.replace(target / path.name)
@@ -69,12 +77,14 @@ def new_folder(folder: FilePath, inputs: Inputs) -> Iterator[Path]:
         staging.replace(target)
 
 
-def _table_kind(path: Path) -> str | None:
+def output_kind(path: Path) -> str | None:
     if not path.is_file():
         return None
     with path.open("rb") as file:
-        header = re.match(rb"# esgpfp \S+\n# format: ([\w-]+)", file.read(200))
-    return header[1].decode() if header else None
+        start = file.read(2000).decode(errors="replace")
+    if header := re.match(r"# esgpfp \S+\n# format: ([\w-]+)", start):
+        return header[1]
+    return next((kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, start)), None)
 
 
 def _protect(inputs: Inputs, output: Path) -> None:

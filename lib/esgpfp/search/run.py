@@ -12,12 +12,14 @@ from esgpfp.core.arrays import from_lists, strings, to_lists
 from esgpfp.core.bundle import read_arrow, write_arrow
 from esgpfp.core.hits import MAX_EVALUE, Graph, Hits, HitSource, Search, in_scoring_batches, searchable
 from esgpfp.core.reference import NEIGHBORS, Reference
+from esgpfp.formats.fasta import Record
 from esgpfp.formats.hits import HitsWriter
+from esgpfp.formats.nucleotides import EUKARYOTE_REMEDY
 from esgpfp.formats.queries import Queries
-from esgpfp.organisms.choice import knows_organisms
+from esgpfp.organisms.choice import is_eukaryote, knows_organisms
 from esgpfp.organisms.clades import Clades
 from esgpfp.organisms.inference import MIN_PROTEINS, infer_from_hits
-from esgpfp.runtime.errors import examples
+from esgpfp.runtime.errors import InputError, examples
 from esgpfp.runtime.process import scratch_folder
 from esgpfp.runtime.progress import count, log, progress
 from esgpfp.search.levels import STORED_NEIGHBORS, Searcher
@@ -35,16 +37,20 @@ class SearchRun:
         self.queries, self.reference, self.settings = queries, reference, settings
         self.searcher = Searcher(reference, resources)
         self._graph: Graph | None = None
-        if short := [name for name, sequence in queries if not searchable(sequence)]:
+        if short := [query.id for query in queries if not searchable(query.sequence)]:
             records = count(len(short), "record")
             log.info(f"{queries.name}: not searching {records} empty or too short, such as {examples(short)}")
         log.info(f"Searching {count(len(queries), 'protein')} against {len(reference):,} with {self.searcher.name}")
 
         # The sample goes first, so that scoring can start with the first batch. Its hits are held, not sought twice.
         known = knows_organisms(reference)
-        sample = queries.sample if known and len(queries.sample) >= MIN_PROTEINS else {}
-        self._repeats = Repeats(chain(sample.values(), (sequence for _, sequence in queries)))
-        organism = infer_from_hits(list(self._hits(iter(sample.items()))), reference.once(Clades)) if known else None
+        sample = queries.sample if known and len(queries.sample) >= MIN_PROTEINS else []
+        self._repeats = Repeats(query.sequence for query in chain(sample, queries))
+        organism = infer_from_hits(list(self._hits(iter(sample))), reference.once(Clades)) if known else None
+        if queries.gff and organism and is_eukaryote(organism, reference):
+            raise InputError(
+                f"its hits show a eukaryote's genome, where genes have introns; {EUKARYOTE_REMEDY}", queries.name
+            )
         planned = planned_search(reference, settings)
         self.search = replace(planned, engine_version=self.searcher.version, queries=queries.digest, organism=organism)
 
@@ -55,9 +61,10 @@ class SearchRun:
             batches = self._after_deeper_levels(batches, writer)
         return HitSource(self.search, in_scoring_batches(batches), lambda: self._graph or self.reference.neighbors)
 
-    def _hits(self, records: Iterator[tuple[str, str]]) -> Iterator[Hits]:
-        batches = iter(lambda: dict(islice(records, self.searcher.engine.batch_size)), {})
-        return self.searcher.first_level(batches, self.settings, self._repeats)
+    def _hits(self, records: Iterator[Record]) -> Iterator[Hits]:
+        while batch := list(islice(records, self.searcher.engine.batch_size)):
+            (hits,) = self.searcher.first_level([{own.id: own.sequence for own in batch}], self.settings, self._repeats)
+            yield replace(hits, descriptions={own.id: own.description for own in batch})
 
     def _first_level(self, writer: HitsWriter) -> Iterator[Hits]:
         with progress("Searching", len(self.queries)) as advance:
@@ -85,6 +92,7 @@ class SearchRun:
 
 def _set_aside(hits: Hits, path: Path) -> Path:
     about = {"id": strings(hits.queries), "sequence": strings(hits.sequences)}
+    about["description"] = strings([hits.descriptions[query] for query in hits.queries])
     write_arrow(path, {**about, "identical": to_lists(hits.identical), "excluded": to_lists(hits.excluded)})
     hits.rows.to_feather(path.with_suffix(".rows"))
     return path
@@ -92,5 +100,6 @@ def _set_aside(hits: Hits, path: Path) -> Path:
 
 def _taken_back(path: Path, proteins: int) -> Hits:
     about, rows = read_arrow(path), pd.read_feather(path.with_suffix(".rows"))
-    entries = (from_lists(about[name], proteins) for name in ("identical", "excluded"))
-    return Hits(about["id"].to_pylist(), about["sequence"].to_pylist(), rows, *entries)
+    identical, excluded = (from_lists(about[name], proteins) for name in ("identical", "excluded"))
+    ids, sequences, descriptions = (about[name].to_pylist() for name in ("id", "sequence", "description"))
+    return Hits(ids, sequences, rows, identical, excluded, dict(zip(ids, descriptions, strict=True)))

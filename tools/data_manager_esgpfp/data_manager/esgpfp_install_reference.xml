@@ -2,27 +2,22 @@
     <description>builder for all users</description>
     <macros>
         <import>macros.xml</import>
-        <xml name="url" tokens="name,label" token_value="" token_optional="true" token_help="">
-            <param name="@NAME@" type="text" value="@VALUE@" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+        <xml name="url" tokens="name,label" token_help="">
+            <param name="@NAME@" type="text" value="" optional="true" label="@LABEL@" help="@HELP@">
                 <expand macro="plain_text" pattern="((https?|ftp|file)://[^\s']+)?" message="Give a URL that begins with https://, http://, ftp:// or file://."/>
             </param>
         </xml>
     </macros>
-    <expand macro="requirements">
-        <requirement type="package" version="7.88.1">curl</requirement>
-    </expand>
+    <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $given = [name for name in ('sequences', 'annotations', 'ontology', 'taxonomy') if $files[name]]
-        #for $file in $given
-            #if $files.source == 'urls'
-                curl --fail --silent --show-error --location --globoff --retry 3 --output $file '$files[$file]' &&
-            #else
-                ln -s '$files[$file]' $file &&
+        ESGPFP_CACHE=downloads esgpfp build -o '$entry.extra_files_path/reference'
+            #if not $files.sequences
+                --swissprot
             #end if
-        #end for
-        esgpfp build -o '$entry.extra_files_path/reference'
-            #for $file in $given
-                --$file $file
+            #for $file in ('sequences', 'annotations', 'ontology', 'taxonomy', 'constraints')
+                #if $files[$file]
+                    --$file '$files[$file]'
+                #end if
             #end for
             --engine '$advanced.engine'
             --evidence '$advanced.evidence'
@@ -44,14 +39,16 @@
                 <option value="history">The history</option>
             </param>
             <when value="urls">
-                <expand macro="url" name="sequences" label="Annotated proteins" optional="false" value="https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/uniprot_sprot.dat.gz" help="FASTA, or a UniProt flat file."/>
+                <expand macro="url" name="sequences" label="Annotated proteins" help="FASTA, or a UniProt flat file. Leave this empty for today's Swiss-Prot, which also fills the empty fields below."/>
                 <expand macro="url" name="annotations" label="GO annotations" help="GAF, GPAD or a table. A UniProt flat file brings its own."/>
-                <expand macro="url" name="ontology" label="Gene Ontology" optional="false" value="https://current.geneontology.org/ontology/go-basic.obo"/>
-                <expand macro="url" name="taxonomy" label="NCBI taxonomy" value="https://ftp.ncbi.nlm.nih.gov/pub/taxonomy/taxdump.tar.gz"/>
+                <expand macro="url" name="ontology" label="Gene Ontology"/>
+                <expand macro="url" name="taxonomy" label="NCBI taxonomy"/>
+                <expand macro="url" name="constraints" label="GO's taxon constraints"/>
             </when>
             <when value="history">
                 <expand macro="source_files"/>
                 <expand macro="taxonomy"/>
+                <expand macro="constraints"/>
             </when>
         </conditional>
         <expand macro="precomputing"/>
@@ -89,7 +86,8 @@
 **What it does**
 
 Builds a reference and lists it in the data table ``esgpfp_references``, where every esgpfp tool finds it. The
-defaults fetch today's Swiss-Prot, Gene Ontology and NCBI taxonomy. Turn on stored neighbors if your users run ESG.
+defaults fetch today's Swiss-Prot, Gene Ontology, NCBI taxonomy and taxon constraints.
+Turn on stored neighbors if your users run ESG.
 
 The entry's id comes from the reference's content, so the same files and settings give the same id on any server.
 Swiss-Prot needs about 3 GB of disk and 4 GB of memory.

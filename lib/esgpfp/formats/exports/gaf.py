@@ -8,15 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp import __version__
-from esgpfp.core.arrays import entry_rows, slices, strings, to_numpy
+from esgpfp.core.arrays import Matrix, entry_rows, positions, slices, strings, to_numpy, values_at, with_values
+from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import CCO
 from esgpfp.formats.exports.export import Export
-from esgpfp.formats.table import joined, open_output
+from esgpfp.formats.table import Table, joined, open_output
 from esgpfp.organisms.taxonomy import Taxonomy, ncbi_id
-from esgpfp.runtime.errors import UsageError
+from esgpfp.runtime.errors import UsageError, examples
+from esgpfp.runtime.progress import count, log
 
 _ESG_PAPER = "DOI:10.1093/bioinformatics/btp309"
 _PROTEIN_COMPLEX = "GO:0032991"
+_UNIPROT = re.compile(r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:-\d+)?")
 UNIDENTIFIED_TAXON = 32644
 
 
@@ -29,15 +32,50 @@ def write_gaf(path: Path, export: Export) -> None:
     relations = strings(["enables", "involved_in", "located_in", "part_of"]).take(relation)
     letters, taxon = strings(list("FPC")).take(ontology.aspect), _taxon(export)
     start = f"!gaf-version: 2.2\n!generated-by: esgpfp {__version__}\n!date-generated: {date}\n"
+    ids = _object_ids(names)
+    about = export.summary(["gene", "product"])
+    about = about.set_axis(export.gene_of(about.index)).groupby(level=0).first().reindex(to_numpy(names), fill_value="")
+    symbols, products = (strings(about[column].tolist()) for column in about)
+    symbols, support = pc.if_else(pc.equal(symbols, ""), ids, symbols), _support(export, names, terms)
     with open_output(path, start.encode()) as file:
-        for part in slices(len(names), 10_000):
-            name, term = names[part].take(entry_rows(terms[part])), terms[part].indices
+        for part in slices(terms.nnz, 100_000):
+            gene, term = entry_rows(terms)[part], terms.indices[part]
             row = [
-                *("esgpfp", name, name, relations.take(term), ontology.ids.take(term), _ESG_PAPER, "IEA", ""),
-                *(letters.take(term), "", "", "gene_product" if export.genes else "protein", f"taxon:{taxon}"),
-                *(date.replace("-", ""), "esgpfp", "", ""),
+                *("esgpfp", ids.take(gene), symbols.take(gene), relations.take(term), ontology.ids.take(term)),
+                *(_ESG_PAPER, "IEA", support[part], letters.take(term), products.take(gene), "", "protein"),
+                *(f"taxon:{taxon}", date.replace("-", ""), "esgpfp", "", ""),
             ]
             file.write(joined([pa.repeat(cell, len(term)) if isinstance(cell, str) else cell for cell in row]))
+
+
+def _object_ids(names: pa.Array) -> pa.Array:
+    """A bar separates values in GAF, so `sp|P12345|NAME` becomes its accession, and other bars become `_`."""
+    barred = pc.match_substring(names, "|")
+    ids = pc.if_else(barred, accessions(names), names)
+    ids = pc.replace_substring_regex(ids if len(pc.unique(ids)) == len(ids) else names, r"[|\s]", "_")
+    if changed := pc.sum(barred).as_py():
+        log.info(f"GAF ids may not hold '|', so {count(changed, 'id')} changed, as to {examples(ids.filter(barred))}")
+    return ids
+
+
+def _support(export: Export, names: pa.Array, terms: Matrix) -> pa.Array:
+    """With/From, which IEA requires: the hits behind each term, or else the tool that gave it."""
+    ontology, found = export.reference.ontology, np.full(terms.nnz, "", object)
+    places = with_values(terms, np.arange(1, terms.nnz + 1))
+    if export.header:
+        table = Table(export.results.open("predictions"), "predictions", ())
+        for cells in table:
+            proteins = table.text(cells, "protein").dictionary_encode()
+            gene = positions(export.gene_of(proteins.dictionary.to_pylist()), names)[to_numpy(proteins.indices)]
+            place = values_at(places, gene, np.maximum(ontology.find(table.text(cells, "term")), 0))
+            cells = cells.where(place > 0)
+            hits, source = (to_numpy(table.text(cells, name)) for name in ("support", "source"))
+            found[place[place > 0] - 1] = np.where(hits != "", hits, source)
+    return strings(["|".join(map(_with_database, (own or "prediction").split(","))) for own in found])
+
+
+def _with_database(name: str) -> str:
+    return f"UniProtKB:{name}" if _UNIPROT.fullmatch(name) else f"esgpfp:{name.replace('|', '_')}"
 
 
 def _taxon(export: Export) -> int:

@@ -12,10 +12,20 @@ from esgpfp.formats.table import joined, open_output
 
 def write_pairs(path: Path, export: Export) -> None:
     """For goseq and GOEnrichment."""
+    _write_pairs(path, export, ("gene", "term"))
+
+
+def write_term2gene(path: Path, export: Export) -> None:
+    """For clusterProfiler's TERM2GENE."""
+    _write_pairs(path, export, ("term", "gene"))
+
+
+def _write_pairs(path: Path, export: Export, order: tuple[str, str]) -> None:
     (names, terms), ids = export.confident_terms("ancestors"), export.reference.ontology.ids
-    with open_output(path, b"gene\tterm\n") as file:
+    with open_output(path, "{}\t{}\n".format(*order).encode()) as file:
         for part in slices(len(names), 10_000):
-            file.write(joined([names[part].take(entry_rows(terms[part])), ids.take(terms[part].indices)]))
+            columns = {"gene": names[part].take(entry_rows(terms[part])), "term": ids.take(terms[part].indices)}
+            file.write(joined([columns[name] for name in order]))
 
 
 def write_topgo(path: Path, export: Export) -> None:

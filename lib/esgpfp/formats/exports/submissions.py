@@ -38,8 +38,10 @@ def _write(path: Path, export: Export, header: bytes) -> None:
     if export.genes:
         raise UsageError("a submission is by protein; leave out --genes")
     if not scores.units.nnz:
-        raise InputError("has no prediction to submit; check the summary for the reason", export.source)
-    if export.method.cafa_advice and "method" in export.header:
+        raise InputError(
+            "has no prediction to submit; check the summary for the reason", export.results.name("predictions")
+        )
+    if export.method and export.method.cafa_advice:
         log.info(f"These predictions are by {export.header['method']}; {export.method.cafa_advice}")
     refused = targets[~to_numpy(pc.match_substring_regex(scores.proteins, submission.TARGET_ID))]
     if len(refused) and not kaggle:
@@ -87,7 +89,11 @@ def _keywords(export: Export) -> list[str]:
             )
         return keywords
     engine = export.header.get("engine", "").partition(" ")[0]
-    return [_ENGINE_KEYWORDS.get(engine, "sequence alignment"), "homolog", *export.method.keywords]
+    return [
+        _ENGINE_KEYWORDS.get(engine, "sequence alignment"),
+        "homolog",
+        *(export.method.keywords if export.method else ()),
+    ]
 
 
 def _most_useful(units: Matrix, unrounded: Array, ontology: Ontology, limit: int) -> tuple[Array, Array, Array]:

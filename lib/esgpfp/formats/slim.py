@@ -1,0 +1,47 @@
+"""GO slims: the few broad terms by which a proteome is summed up."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.core.ontology import Ontology
+from esgpfp.formats.term_table import GO_ID
+from esgpfp.formats.text import TextFile
+from esgpfp.runtime.errors import InputError
+from esgpfp.runtime.progress import count, log
+from esgpfp.settings import FilePath
+
+DEFAULT_SLIM = "goslim_generic"
+
+
+def slim_terms(slim: FilePath | None, ontology: Ontology) -> tuple[Array, str]:
+    """From a file or a subset's name: the terms, and what to call them."""
+    if slim is not None and Path(slim).is_file():
+        terms, name = _read_slim(slim, ontology), "the given GO slim"
+    else:
+        name, subsets = str(slim or DEFAULT_SLIM), to_numpy(ontology.subsets.flatten())
+        terms = to_numpy(pc.list_parent_indices(ontology.subsets))[subsets == name]
+        if slim is not None and not len(terms):
+            raise InputError(
+                f"is neither a file nor a subset of the ontology (it has: {', '.join(sorted(set(subsets))) or 'none'})",
+                slim,
+            )
+        if not len(terms):
+            terms, name = np.flatnonzero(ontology.depth == 2), f"depth 2 (the ontology has no {DEFAULT_SLIM})"
+    return terms[ontology.depth[terms] > 0], name
+
+
+def _read_slim(path: FilePath, ontology: Ontology) -> Array:
+    """The terms of a GO slim: an OBO file, or a list of ids."""
+    file = TextFile(path)
+    is_obo = any(line.strip() == "[Term]" for line in file.head)
+    lines = (line for _, line in file.numbered() if not is_obo or line.startswith("id:"))
+    ids = [f"GO:{digits}" for line in lines for digits in GO_ID.findall(line)]
+    terms = ontology.find(ids)
+    if not (terms >= 0).any():
+        raise file.wrong_kind("a GO slim: an OBO file, or a list of this ontology's ids")
+    if (terms < 0).any():
+        log.info(f"{path}: left out {count((terms < 0).sum(), 'term')} that the reference's ontology lacks")
+    return np.unique(terms[terms >= 0])
