@@ -1,6 +1,7 @@
 """Small worlds to test in, and ways to read what the commands write."""
 
 import csv
+import doctest
 import gzip
 import random
 from pathlib import Path
@@ -199,3 +200,9 @@ def flat_entry(protein, name, gene, ec, terms):
 
 def named_flat_file():
     return "".join(flat_entry(protein, *own) for protein, own in NAMED_ENTRIES.items())
+
+
+def run_example(function):
+    example = doctest.DocTestParser().get_doctest(function.__doc__, {"api": api}, function.__name__, None, None)
+    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
+    assert attempted and not failed

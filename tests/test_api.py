@@ -1,6 +1,5 @@
 """The Python interface as a notebook uses it, and its examples."""
 
-import doctest
 import inspect
 import re
 from pathlib import Path
@@ -10,7 +9,7 @@ from Bio import SeqIO
 from pandas.testing import assert_frame_equal
 
 from esgpfp import api
-from helpers import DATA, sequence, table
+from helpers import DATA, run_example, sequence, table
 
 QUERIES = DATA / "queries.fasta"
 PUBLIC = [name for name in api.__all__ if name.islower()]
@@ -19,9 +18,7 @@ PUBLIC = [name for name in api.__all__ if name.islower()]
 @pytest.mark.parametrize("name", [*sorted(set(PUBLIC) - {"demo"}), "Reference"])
 def test_example(name):
     Path("test-data").symlink_to(DATA)
-    example = doctest.DocTestParser().get_doctest(getattr(api, name).__doc__, {"api": api}, name, None, None)
-    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
-    assert attempted and not failed
+    run_example(getattr(api, name))
 
 
 @pytest.mark.parametrize("name", PUBLIC)

@@ -1,21 +1,19 @@
 """The commands in the README and the guide, run as they are written."""
 
 import gzip
-import os
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 import tarfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from esgpfp import api
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
-from helpers import DATA, ENGINES, PROJECT, SAMPLE, fasta_text, scores, table, write
+from helpers import DATA, ENGINES, PROJECT, SAMPLE, fasta_text, run_example, scores, table, write
 
 
 def blocks(page, language):
@@ -23,7 +21,7 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def downloads(monkeypatch):
+def downloads(monkeypatch, tmp_path):
     """Small stand-ins under the names of the real downloads and of a user's files."""
     terms = pd.read_csv(SAMPLE["annotations"], sep="\t").groupby("protein")["term"].agg(list)
     sequences = {record.id: record.sequence for record in read_fasta(TextFile(SAMPLE["sequences"]))}
@@ -44,31 +42,34 @@ def downloads(monkeypatch):
     write("population.txt", "\n".join(proteins))
     write("study.txt", "\n".join(name for name in proteins if "GO:0006412" in terms[name]))
     shutil.copy(DATA / "cafa_targets.fasta", "targets.fasta")
+    shutil.copy(DATA / "contigs.fasta", "contigs.fasta")
+    write("interproscan.tsv", "A4J9Q0\tGO:0005737\n")
+    write("go-computed-taxon-constraints.obo", "[Term]\nid: GO:0005634\nrelationship: RO:0002162 NCBITaxon:2759\n")
+    write("go-taxon-groupings.obo", "[Term]\nid: NCBITaxon_Union:0000004\nunion_of: NCBITaxon:2\n")
+    monkeypatch.setenv("ESGPFP_MIRROR", tmp_path.as_uri())
     monkeypatch.setattr(ENGINES["mmseqs"], "train_size", 200)
 
 
 @pytest.mark.parametrize(
     ("page", "result", "text"),
-    [("docs/guide.md", "enriched.tsv", "translation"), ("README.md", "results/summary.tsv", "ribosome")],
+    [("docs/guide.md", "enriched.tsv", "translation"), ("README.md", "annotated.gff3", "GO:0009039")],
 )
 def test_commands(cli, downloads, page, result, text):
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *words = shlex.split(line)
-        if program == "esgpfp":
-            cli(*words)
-        else:
-            subprocess.run([Path(sys.executable).with_name(program), *words], check=True, capture_output=True)
+        assert program == "esgpfp"
+        cli(*words)
     for code in blocks(page, "python"):
         exec(code, {})
     assert text in Path(result).read_text()
 
 
-def test_the_demo_needs_no_search_program(tmp_path):
-    command = [sys.executable, "-m", "esgpfp", "demo"]
-    result = subprocess.run(command, env=os.environ | {"PATH": str(tmp_path)}, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    assert "embedded HMMER engine" in result.stderr
-    assert "N-succinylarginine dihydrolase activity" in result.stdout
+def test_the_demo_needs_no_search_program(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    caplog.set_level("INFO", "esgpfp")
+    run_example(api.demo)
+    assert "embedded HMMER engine" in caplog.text
+    assert "# method: consensus" in Path("esgpfp-demo/predictions.tsv").read_text()
     ncam2 = scores("esgpfp-demo/esg.tsv", "O15394")
     assert ncam2[7155] >= 0.35 > ncam2.get(6468, 0)  # cell adhesion, and protein phosphorylation
     assert set(table("esgpfp-demo/summary.tsv")["status"]) == {"annotated"}

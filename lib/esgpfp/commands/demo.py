@@ -31,8 +31,12 @@ def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()
         output: Where to put the results.
         resources: Cores and memory.
 
-    >>> "N-succinylarginine dihydrolase activity" in api.demo()
-    True
+    >>> print(api.demo())
+    <BLANKLINE>
+    The most specific confident terms, with each protein's own entry left out:
+    <BLANKLINE>
+    P76216 (AstB)
+      function  N-succinylarginine dihydrolase activity [GO:0009015] ...
     """
     folder = Path(output)
     reference, hits, predictions = folder / "reference", folder / "hits.tsv", folder / "predictions.tsv"

@@ -6,7 +6,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.core.filler import filler_terms
 from esgpfp.core.ontology import Ontology
+from esgpfp.core.reference import Reference
 from esgpfp.formats.term_table import GO_ID
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError
@@ -16,8 +18,9 @@ from esgpfp.settings import FilePath
 DEFAULT_SLIM = "goslim_generic"
 
 
-def slim_terms(slim: FilePath | None, ontology: Ontology) -> tuple[Array, str]:
+def slim_terms(slim: FilePath | None, reference: Reference) -> tuple[Array, str]:
     """From a file or a subset's name: the terms, and what to call them."""
+    ontology = reference.ontology
     if slim is not None and Path(slim).is_file():
         terms, name = _read_slim(slim, ontology), "the given GO slim"
     else:
@@ -29,7 +32,9 @@ def slim_terms(slim: FilePath | None, ontology: Ontology) -> tuple[Array, str]:
                 slim,
             )
         if not len(terms):
-            terms, name = np.flatnonzero(ontology.depth == 2), f"depth 2 (the ontology has no {DEFAULT_SLIM})"
+            widest = ontology.ancestors @ (~reference.once(filler_terms)).astype(int) == 1
+            terms = np.flatnonzero(widest & ~reference.once(filler_terms))
+            name = f"the widest informative terms (the ontology has no {DEFAULT_SLIM})"
     return terms[ontology.depth[terms] > 0], name
 
 

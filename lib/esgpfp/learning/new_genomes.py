@@ -17,7 +17,8 @@ from esgpfp.search.levels import Searcher
 
 GENOME_SIZE = 50  # the most proteins that are judged together, as one organism
 MAX_GENERA = 150
-MAX_GENUS_SHARE = 0.05
+MAX_GENUS_SHARE = 0.08
+STUDIED_WEIGHT = 20
 ALONE_SHARE = 0.15  # of the genomes, whose proteins are judged one by one, as in mixed input
 # Where the genus is unknown, each protein loses its hits above an identity drawn from this range.
 CEILINGS = 0.35, 1.0
@@ -45,14 +46,28 @@ def as_new_genomes(reference: Reference, genomes: list[Array], found: Hits, rand
 
 
 def _genomes(reference: Reference, proteins: Array, size: int, random: np.random.Generator) -> list[Array]:
-    """A genus has a share by its number of distinct sets of terms, so that many strains of few families count once."""
-    clades = reference.once(Clades)
+    """Each genus's proteins, in parts.
+
+    A genus has a share by its number of distinct sets of terms, so that many strains of few families count once. Within
+    a domain, those that were studied by experiment have more: the others' labels are mostly rules, and lack much.
+    """
+    clades, annotations = reference.once(Clades), reference.annotations
     taxon = clades.taxon_of[proteins]
-    terms = reference.annotations.terms @ random.random(len(reference.ontology))
-    genus = np.where(clades.taxa[taxon] > 0, clades.genus[taxon], -1)
-    rows = pd.DataFrame({"protein": proteins, "genus": genus, "terms": terms[proteins]})
-    variety = rows.groupby("genus")["terms"].nunique().nlargest(MAX_GENERA)
-    share = (variety / variety.sum()).clip(upper=np.where(variety.index < 0, 1, MAX_GENUS_SHARE))
+    rows = pd.DataFrame(
+        {
+            "protein": proteins,
+            "genus": np.where(clades.taxa[taxon] > 0, clades.genus[taxon], -1),
+            "domain": clades.lineages[taxon, 0],
+            "terms": (annotations.terms @ random.random(len(reference.ontology)))[proteins],
+            "studied": np.diff(annotations.experimental.indptr)[proteins] > 0,
+        }
+    )
+    about = {"variety": ("terms", "nunique"), "studied": ("studied", "mean"), "domain": ("domain", "first")}
+    largest = rows.groupby("genus").agg(**about).nlargest(MAX_GENERA, "variety")
+    largest["weight"] = largest["variety"] * (1 + STUDIED_WEIGHT * largest["studied"])
+    of_domain = largest.groupby("domain")[["variety", "weight"]].transform("sum")
+    share = largest["weight"] / of_domain["weight"] * of_domain["variety"] / largest["variety"].sum()
+    share = share.clip(upper=np.where(largest.index < 0, 1, MAX_GENUS_SHARE))
     rows = rows[rows.groupby("genus").cumcount() < rows["genus"].map(size * share / share.sum()).fillna(0).round()]
     at_most = min(GENOME_SIZE, max(1, len(rows) // 20))
     genera = (own.to_numpy() for _, own in rows.groupby("genus")["protein"])

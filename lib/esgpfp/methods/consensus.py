@@ -28,7 +28,7 @@ from esgpfp.settings import BuildSettings
 HITS = 100
 TRAINING_SHARE = 0.5  # of the sample's size; more proteins gain nothing
 # The lowest medium and high scores. A term raises the F-measure if its probability is above half of that measure.
-TRAINED_CUTOFFS, VOTE_CUTOFFS = (0.33, 0.9), (0.55, 0.95)
+TRAINED_CUTOFFS, VOTE_CUTOFFS = (0.36, 0.9), (0.55, 0.95)
 
 
 class ConsensusTrees(Trees):

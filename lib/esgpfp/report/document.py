@@ -33,7 +33,7 @@ def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: Fi
         raise UsageError(f"a report shows at most {MAX_PROTEINS_IN_DETAIL} proteins in detail; make several")
     reference, source, scores = run.reference, run.source, run.scores
     assert scores is not None
-    categories, slim_name = slim_terms(slim, reference.ontology)
+    categories, slim_name = slim_terms(slim, reference)
     confident = scores.graded(CONFIDENT)
     shown = informative(confident, reference)
     annotated, general = (set(to_numpy(scores.proteins)[np.diff(own.indptr) > 0]) for own in (shown, confident))

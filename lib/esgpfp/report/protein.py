@@ -21,6 +21,7 @@ from esgpfp.report.style import ASPECT_TITLES, GREY
 from esgpfp.runtime.progress import count
 
 TERMS_AN_ASPECT = 4
+MIN_RUNNER_UP = 0.2
 
 
 def protein_pages(
@@ -63,7 +64,8 @@ def _leading_terms(rows: pd.DataFrame, aspect: int, ontology: Ontology) -> Array
         own = matrix(np.zeros(len(terms)), terms, True, (1, len(ontology)))
         return terms[np.isin(terms, ontology.most_specific(own).indices)]
 
-    runners_up = term[~confident][: 0 if confident.sum() > 8 else TERMS_AN_ASPECT]
+    plausible = (rows["score"] >= MIN_RUNNER_UP).to_numpy() | (not confident.any())
+    runners_up = term[~confident & plausible][: 0 if confident.sum() > 4 else TERMS_AN_ASPECT]
     leading = most_specific(term[confident]), most_specific(np.append(term[confident], runners_up))
     return pd.unique(np.concatenate(leading))[: term_graph.ROWS]
 

@@ -18,7 +18,7 @@ from esgpfp.report.style import ASPECT_TITLES, COLORS
 from esgpfp.runtime.progress import count
 
 SLIM_TERMS_SHOWN = 10
-COMMON_TERMS_SHOWN = 6
+COMMON_TERMS_SHOWN = 5
 IDS_SHOWN = 3
 _GRADES = {"High confidence": "#08519c", "Medium confidence": "#6baed6", "No confident term": "#d9d9d9"}
 _ENGINES = {"mmseqs": "MMseqs2", "psiblast": "PSI-BLAST", "hmmer": "pyhmmer", "imported": "another program"}

@@ -20,7 +20,7 @@ from esgpfp.runtime.progress import log
 def write_slim(path: Path, export: Export) -> None:
     """A row for each gene and slim term above one of its terms, with that slim term's count of genes."""
     ontology = export.reference.ontology
-    slim, name = slim_terms(export.slim, ontology)
+    slim, name = slim_terms(export.slim, export.reference)
     log.info(f"Mapping to {name}")
     genes, terms = export.confident_terms("ancestors")
     terms = ontology.propagate(terms)
