@@ -1,11 +1,14 @@
-"""test-data/reference and test-data/stored are format version 1. Every later release must open them."""
+"""What each format version stored, in test-data. Every later release must open it."""
+
+import shutil
 
 import pytest
 from pandas.testing import assert_frame_equal
 
+from esgpfp import api
 from helpers import DATA, table
 
-STORED = DATA / "stored"
+STORED, VERSION2 = DATA / "stored", DATA / "version2"
 
 
 def assert_same(path, stored):
@@ -37,3 +40,23 @@ def test_predictions_still_export(cli, trained):
     assert set(zip(confident["protein"], confident["term"], strict=True)) == set(
         map(tuple, table("pairs.tsv").to_numpy())
     )
+
+
+@pytest.fixture
+def version2():
+    shutil.unpack_archive(VERSION2 / "reference.zip", "reference")
+    return "reference"
+
+
+@pytest.mark.parametrize(("stored", "method"), [("results/predictions.tsv", "consensus"), ("blend.tsv", "blend")])
+def test_version_2_models_still_give_the_same_scores(cli, version2, stored, method):
+    cli("score", VERSION2 / "results/hits.tsv", "-r", version2, "-o", "out.tsv", "--method", method)
+    assert_frame_equal(table("out.tsv"), table(VERSION2 / stored), atol=2e-4)
+
+
+def test_version_2_names_and_results_still_open(cli, version2):
+    stored = api.read_results(VERSION2 / "results").summary.set_index("protein")
+    fresh = api.predict(DATA / "queries.fasta", reference=version2).summary.set_index("protein")
+    for summary in (stored, fresh):
+        assert summary.loc["Q63RL5", ["product", "gene", "ec"]].tolist() == ["made-up protein MafA", "mafA", "3.5.1.5"]
+    assert "Score 0.9" in cli("explain", VERSION2 / "results", "Q63RL5", "GO:0009039", "-r", version2).out
