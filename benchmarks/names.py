@@ -21,18 +21,14 @@ REAL_SYMBOL = r"[a-xz][a-z]{2}[A-Z]{0,2}\d?"  # of a bacterium; a y name only gi
 
 
 def simple_vote(hits: pd.DataFrame) -> pd.Series:
-    """Among the best 40 hits with 35% identity and 70% coverage, by (bits / best bits)^4, from a half up."""
+    """By (bits / best bits)^4: half the best 40 hits' weight, from those with 35% identity and 70% coverage."""
     hits = hits.groupby("query").head(40)
-    hits = hits.assign(weight=(hits["bitscore"] / hits.groupby("query")["bitscore"].transform("max")) ** 4)
+    weight = (hits["bitscore"] / hits.groupby("query")["bitscore"].transform("max")) ** 4
+    hits = hits.assign(share=weight / weight.groupby(hits["query"]).transform("sum"))
     coverage = hits["alignment_length"] / hits[["query_length", "subject_length"]].max(axis=1)
-    votes = (
-        hits[(hits["identity"] >= 0.35) & (coverage >= 0.7) & (hits["gene"] != "")]
-        .groupby(["query", "gene"])["weight"]
-        .sum()
-    )
-    return (
-        votes[votes >= votes.groupby("query").transform("sum") / 2].reset_index("gene")["gene"].groupby("query").first()
-    )
+    voters = hits[(hits["identity"] >= 0.35) & (coverage >= 0.7) & (hits["gene"] != "")]
+    votes = voters.groupby(["query", "gene"])["share"].sum()
+    return votes[votes >= 0.5].reset_index("gene")["gene"].groupby("query").first()
 
 
 def words(name: str) -> set[str]:

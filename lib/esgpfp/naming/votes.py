@@ -61,20 +61,20 @@ class Voters:
             lineages = clades.lineages[clades.taxon_of[rows["subject"]]]
             rows = rows[(kind < 0) | (lineages[:, 0] < 0) | (lineages == kind[:, None]).any(axis=1)]
         codes, genes = pd.factorize(self._values(rows, "gene"))
-        rows = rows.assign(
-            symbol=np.array(list(map(_symbol, genes)), object)[codes], weight=rows["relative"] ** SHARPNESS
+        symbols = pd.Series(np.array(list(map(_symbol, genes)), object)[codes], rows.index, "str")
+        rows = rows.assign(symbol=symbols, weight=rows["relative"] ** SHARPNESS)
+        rows["share"] = rows["weight"] / rows.groupby("query")["weight"].transform("sum")
+        votes = rows.groupby(["query", symbols.str.lower()]).agg(
+            spelling=("symbol", "first"),
+            share=("share", "sum"),
+            hits=("share", "size"),
+            identity=("identity", "max"),
+            coverage=("coverage", "max"),
         )
-        best = {name: (name, "max") for name in ("identity", "coverage", "relative")}
-        votes = rows.groupby(["query", "symbol"]).agg(weight=("weight", "sum"), hits=("weight", "size"), **best)
-        votes = votes.reset_index().sort_values(["query", "weight"], ascending=[True, False], kind="stable")
-        by_query = votes.groupby("query")
-        share, rival = votes["weight"] / by_query["weight"].transform("sum"), by_query["relative"].shift(-1).fillna(0)
-        of_all_hits = votes["weight"] / votes["query"].map(rows.groupby("query")["weight"].sum())
-        agreed = (share > 0.55) & (of_all_hits >= 0.1) & (votes["coverage"] >= 0.6)
-        # A remote hit is as likely a paralog, unless no other gene comes near or many hits agree.
-        close, unrivalled = votes["identity"] >= 0.45, (votes["identity"] >= 0.28) & (rival < 0.75 * votes["relative"])
-        agreed &= close | unrivalled | ((votes["hits"] >= 5) & (share > 0.9))
-        return votes[agreed].set_index("query")["symbol"].reindex(range(self.queries), fill_value="").tolist()
+        # A lone remote hit is as likely a paralog.
+        orthologous = (votes["identity"] >= 0.5) | ((votes["identity"] >= 0.3) & (votes["hits"] >= 3))
+        agreed = votes[orthologous & (votes["share"] >= 0.6) & (votes["coverage"] >= 0.7)]
+        return agreed["spelling"].droplevel(1).reindex(range(self.queries), fill_value="").tolist()
 
     def ec_numbers(self) -> list[list[str]]:
         """Close hits with no number vote against, since Swiss-Prot gives every known enzyme its own."""
