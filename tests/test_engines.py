@@ -20,6 +20,7 @@ SEQUENCES = {
     "E": mutated(sequence("domain", 120), 0.1, 3),
 }
 QUERIES = {"Q": KINASE, "H": mutated(HYDROLASE, 0.2, 4), "Q2": KINASE, "none": "W" * 30, "D": SEQUENCES["D"]}
+ESG = api.ScoreSettings(method="esg")  # the one method that uses every level
 
 
 def build(folder, engine, annotations=TOY_ANNOTATIONS, **options):
@@ -31,7 +32,7 @@ def build(folder, engine, annotations=TOY_ANNOTATIONS, **options):
 def searched(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("with space")
     reference = build(folder, request.param)
-    api.predict(write(folder / "q.fasta", fasta_text(QUERIES)), reference=reference, output=folder / "out")
+    api.predict(write(folder / "q.fasta", fasta_text(QUERIES)), reference=reference, output=folder / "out", scoring=ESG)
     return request.param, folder
 
 
@@ -57,7 +58,9 @@ def test_hits_and_predictions(searched):
 def test_results_depend_on_neither_batch_nor_threads(searched, monkeypatch):
     engine, folder = searched
     monkeypatch.setattr(ENGINES[engine], "batch_size", 2)
-    api.predict(folder / "q.fasta", reference=folder / "ref", output="out", resources=api.Resources(threads=1))
+    api.predict(
+        folder / "q.fasta", reference=folder / "ref", output="out", scoring=ESG, resources=api.Resources(threads=1)
+    )
     for name in ("hits.tsv", "predictions.tsv", "summary.tsv"):
         assert Path("out", name).read_bytes() == (folder / "out" / name).read_bytes()
 
@@ -65,7 +68,7 @@ def test_results_depend_on_neither_batch_nor_threads(searched, monkeypatch):
 def test_stored_neighbors_give_what_a_second_search_gives(searched):
     _, folder = searched
     api.rebuild(folder / "ref", output="stored", settings=api.BuildSettings(neighbors=True, train=False))
-    api.predict(folder / "q.fasta", reference="stored", output="out")
+    api.predict(folder / "q.fasta", reference="stored", output="out", scoring=ESG)
     assert set(table("out/hits.tsv")["level"]) == {1}
     assert Path("out/predictions.tsv").read_bytes() == (folder / "out/predictions.tsv").read_bytes()
 
@@ -77,9 +80,9 @@ def test_an_excluded_entry_counts_at_no_level(cli, tmp_path, neighbors):
     found = []
     for number, changed in enumerate(({}, {"B": [4, 22]})):
         reference = build(tmp_path / str(number), "hmmer", TOY_ANNOTATIONS | changed, neighbors=neighbors)
-        cli("predict", queries, "-r", reference, "-o", "out", "--exclude-self", "--levels", 3)
+        cli("predict", queries, "-r", reference, "-o", "out", "--exclude-self", "--levels", 3, "--method", "esg")
         cli("search", queries, "-r", reference, "-o", "hits.tsv", "--exclude-self", "--levels", 3)
-        cli("score", "hits.tsv", "-r", reference, "-o", "scored.tsv")
+        cli("score", "hits.tsv", "-r", reference, "-o", "scored.tsv", "--method", "esg")
         assert Path("scored.tsv").read_bytes() == Path("out/predictions.tsv").read_bytes()
         found.append(scores("scored.tsv", "B2"))
     assert found[0] == found[1] != {}
@@ -102,7 +105,7 @@ def test_a_batch_with_nothing_to_search_can_be_repeated(searched, monkeypatch):
     engine, folder = searched
     monkeypatch.setattr(ENGINES[engine], "batch_size", 2)
     queries = write("q.fasta", fasta_text({"1": "MK", "2": "", "3": "MK", "Q": KINASE}))
-    api.predict(queries, reference=folder / "ref", output="out")
+    api.predict(queries, reference=folder / "ref", output="out", scoring=ESG)
     assert scores("out/predictions.tsv") == scores(folder / "out/predictions.tsv")
 
 
@@ -124,7 +127,9 @@ def test_experimental_hits_are_kept_past_the_limit_and_esg_ignores_them(tmp_path
     rows = "A\tGO:0000003\tIEA\nD\tGO:0000003\tIEA\nB\tGO:0000004\tIDA\n"
     api.build(**files, annotations=write("a", rows), output="coded", settings=api.BuildSettings(train=False))
     searching = api.SearchSettings(levels=1, max_hits=1, hits_per_level=1)
-    api.predict(write("q", fasta_text({"Q": KINASE})), reference="coded", output="out", searching=searching)
+    api.predict(
+        write("q", fasta_text({"Q": KINASE})), reference="coded", output="out", scoring=ESG, searching=searching
+    )
     assert table("out/hits.tsv")[["subject", "index"]].to_numpy().tolist() == [["A", "all"], ["B", "experimental"]]
     assert scores("out/predictions.tsv") == {3: 1}
 
@@ -182,8 +187,10 @@ def test_other_programs_tables(cli, tmp_path, program):
     summary = table("s.tsv").set_index("protein")
     assert summary.index.tolist() == list(QUERIES)
     assert summary.loc["H", "identity"] == pytest.approx(0.8, abs=0.06)
-    assert "ESG uses one level" in cli("score", "table", "-r", reference, "-o", "out.tsv").err
+    assert "ESG uses one level" in cli("score", "table", "-r", reference, "-o", "out.tsv", "--method", "esg").err
     assert scores("out.tsv")[3] > 0.8
+    cli("score", "table", "-r", reference, "-o", "consensus.tsv")
+    assert scores("consensus.tsv")[3] > 0.8
 
 
 def test_psiblast_rounds_are_told_apart_without_markers(cli, tmp_path):
@@ -198,7 +205,7 @@ def test_psiblast_rounds_are_told_apart_without_markers(cli, tmp_path):
 def test_only_the_last_round_and_the_best_alignment_count(cli, toy):
     rows = [("C", 1e-30), ("A", 1e-9), ("E", 2), ("C", 1e-20), ("C", 0.5), ("B", 1e-3)]
     text = "".join(f"Q\t{subject}\t50.0\t80\t0\t0\t1\t80\t1\t80\t{evalue}\t60\n" for subject, evalue in rows)
-    cli("score", write("t", text + "\nSearch has CONVERGED!\n"), "-r", toy, "-o", "out.tsv")
+    cli("score", write("t", text + "\nSearch has CONVERGED!\n"), "-r", toy, "-o", "out.tsv", "--method", "esg")
     assert scores("out.tsv") == pytest.approx({4: 23 / 29, 3: 6 / 29, 5: 6 / 29}, abs=1e-4)
     assert "no subject is in the reference" in cli.fails(
         "score", write("t", text.replace("Q\t", "Q\tx")), "-r", toy, "-o", "o"

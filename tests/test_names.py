@@ -56,6 +56,10 @@ def test_cleaning(name, product):
     assert (found and found.name) == product
 
 
+def test_a_general_name_drops_the_whole_mark_of_a_paralog():
+    assert product_of("S-adenosylmethionine synthase isoform type-2").general == "S-adenosylmethionine synthase"
+
+
 def test_what_tells_subunits_apart_stays_in_a_family_name():
     names = "Histone H3", "30S ribosomal protein S4", "Sorting nexin-4", "Protein RecA"
     assert [family_name(product_of(name).general) for name in names] == [

@@ -50,7 +50,7 @@ _REWRITES = [
 _LOCUS = re.compile(rf"[ /-]?(?<![\w.])(?:{LOCUS_TAG})(?![\w.])")
 _PROPER = ("Golgi", "Holliday", "Rieske", "Fanconi", "Cajal", "Kelch", "Werner", "Bloom", "Niemann", "Sel1", "Rossmann")
 # What tells paralogs apart at the end of a name: "2", "1A", "B", "III", "alpha-1".
-_MEMBER = re.compile(r"(?:[ -](?:member |type[ -]|isoform |isozyme )?(?:\d+[A-Za-z]?\d?|[A-Z]\d?|[IVX]+[A-Z]?))+$")
+_MEMBER = re.compile(r"(?:[ -](?:member |iso(?:form|zyme) )?(?:type[ -])?(?:\d+[A-Za-z]?\d?|[A-Z]\d?|[IVX]+[A-Z]?))+$")
 _NEEDS_MEMBER = re.compile(
     r"(?i)\b(?:subunit|factor|chain|component|histone|ribosomal protein|complex|polymerase|protein|cytochrome)$"
 )
