@@ -1,4 +1,4 @@
-"""Time and memory from one query to 200,000, and for a GAF file of 50 million rows."""
+"""Time and memory from one query to 200,000, for a GAF file of 50 million rows, and for a GFF3 of 50,000 genes."""
 
 import argparse
 import math
@@ -11,10 +11,11 @@ from xopen import xopen
 
 from esgpfp.formats.fasta import read_fasta, write_fasta
 from esgpfp.formats.text import TextFile
-from timing import ESGPFP, markdown, timed
+from timing import ESGPFP, markdown, read_table, timed
 from turns import Job, run_in_turns
 
 GAF_ROWS = 50_000_000
+GENES = 50_000
 Row = dict[str, object]
 
 
@@ -41,7 +42,7 @@ def one_query(args: argparse.Namespace) -> list[Row]:
     write_fasta(fasta, [("one", sorted(proteome, key=len)[len(proteome) // 2])])
     timed(*predict(fasta, args.reference, "blend"))  # brings the reference into memory
     rows: list[Row] = [{"Job": "`esgpfp --help`", **timed(ESGPFP, "--help").columns()}]
-    for method in ("esg", "blend"):
+    for method in ("consensus", "esg", "blend"):
         rows.append({"Job": f"1 protein, {method}", **timed(*predict(fasta, args.reference, method)).columns()})
     return rows
 
@@ -90,6 +91,27 @@ def large_gaf(args: argparse.Namespace) -> list[Row]:
     return [{"Job": "`build --no-train`, GAF of 50 million rows", **cost.columns()}]
 
 
+def large_gff3(args: argparse.Namespace) -> list[Row]:
+    """A real run's rows many times over, under new ids, and a gene of five exons for each protein."""
+    proteins, results = read_table(args.results / "summary.tsv")["protein"], args.work / "results"
+    copies = range(math.ceil(GENES / len(proteins)))
+    results.mkdir(exist_ok=True)
+    for name in ("predictions.tsv", "summary.tsv"):
+        lines = (args.results / name).read_text().splitlines(keepends=True)
+        body = 1 + sum(line.startswith("#") for line in lines)
+        with (results / name).open("w") as file:
+            file.writelines(lines[:body])
+            file.writelines(f"c{copy}{line}" for copy in copies for line in lines[body:])
+    with (args.work / "genes.gff3").open("w") as file:
+        for name in (f"c{copy}{protein}" for copy in copies for protein in proteins):
+            features = [("gene", f"ID=gene-{name}"), ("mRNA", f"ID={name};Parent=gene-{name}")]
+            features += [("exon", f"Parent={name}"), ("CDS", f"ID=cds-{name};Parent={name}")] * 5
+            file.writelines(f"chr\tcaller\t{kind}\t1\t300\t.\t+\t0\t{text}\n" for kind, text in features)
+    export = "export", results, "-r", args.reference, "--format", "gff3", "--gff", args.work / "genes.gff3"
+    cost = timed(ESGPFP, *export, "-o", args.work / "annotated.gff3")
+    return [{"Job": f"GFF3 of {len(copies) * len(proteins):,} genes", **cost.columns()}]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
@@ -107,6 +129,10 @@ def main() -> None:
     for name in ("--gaf", "--sequences", "--ontology"):
         part.add_argument(name, type=Path, required=True)
     part.set_defaults(measure=large_gaf)
+    part = parts.add_parser("gff3")
+    for name in ("--results", "--reference"):
+        part.add_argument(name, type=Path, required=True)
+    part.set_defaults(measure=large_gff3)
     args = parser.parse_args()
     args.work.mkdir(exist_ok=True)
     print(markdown(args.measure(args)))

@@ -76,6 +76,7 @@ class Race:
         timed("cksum", self.work / "peer.idx", self.full / "index/targets.idx")  # both start with the index in memory
         return [
             self.row("MMseqs2 `-s 7.5 --max-seqs 100`, search alone", *mmseqs, "-s", 7.5, "--max-seqs", 100),
+            self.row("esgpfp, consensus", *ours, self.full),
             self.row("esgpfp, blend", *ours, self.full, "--method", "blend"),
             self.row("esgpfp, two-level ESG, stored neighbors", *esg),
             self.row("the same, `--sensitivity fast`", *esg, "--sensitivity", "fast"),
