@@ -160,7 +160,7 @@ steps:
     doc: Yours, or those called on contigs. With neither, each protein gets a feature.
     position:
       left: 660
-      top: 620
+      top: 680
     in:
       predictions: Predict/predictions
       summary: Predict/summary
