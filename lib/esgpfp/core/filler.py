@@ -1,6 +1,5 @@
 """Terms that are true of many proteins and tell a reader nothing, such as "binding" and "cell part"."""
 
-import numpy as np
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, Matrix, column_counts, keep_entries, positions, to_numpy
@@ -48,8 +47,7 @@ def filler_terms(reference: Reference) -> Array:
     filler = (ontology.depth == 0) | ((ontology.aspect == CCO) & to_numpy(pc.ends_with(ontology.names, " part")))
     listed = positions(list(ALWAYS), ontology.ids)
     filler[listed[listed >= 0]] = True
-    marked = np.isin(to_numpy(ontology.subsets.flatten()), SUBSETS)
-    filler[to_numpy(pc.list_parent_indices(ontology.subsets))[marked]] = True
+    filler[ontology.in_subsets(SUBSETS)] = True
     wide = under >= max(MIN_GROUPED, MIN_GROUPED_SHARE * len(reference))
     return filler | (wide & (column_counts(reference.annotations.terms) <= MAX_USED_SHARE * under))
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
-from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, positions, strings, values_at
+from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, positions, strings, to_numpy, values_at
 from esgpfp.runtime import limits
 from esgpfp.runtime.errors import InputError
 
@@ -90,6 +91,16 @@ class Ontology:
         closed = terms.astype(bool) @ self.ancestors
         closed.sort_indices()
         return closed
+
+    def in_subsets(self, names: Sequence[str]) -> Array:
+        """The terms that are in any of these subsets."""
+        return to_numpy(pc.list_parent_indices(self.subsets))[np.isin(to_numpy(self.subsets.flatten()), names)]
+
+    def lowest_parent(self, values: Array, ceiling: float) -> Array:
+        """For each term, the lowest of its parents' values, and at most the ceiling."""
+        lowest = np.full(len(self), ceiling, float)
+        np.minimum.at(lowest, entry_rows(self.parents), values[self.parents.indices])
+        return lowest
 
     def most_specific(self, terms: Matrix) -> Matrix:
         """Each row's terms, less those that are an ancestor of another."""

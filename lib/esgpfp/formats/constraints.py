@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from esgpfp.core.ontology import Ontology
+from esgpfp.formats.obo import is_obo
 from esgpfp.formats.text import TextFile
 from esgpfp.organisms.constraints import Constraint
 from esgpfp.organisms.taxonomy import Lineage, common_taxa
@@ -25,7 +26,7 @@ def read_constraints(paths: Sequence[FilePath], ontology: Ontology) -> list[Cons
     files = [file for own in map(Path, paths) for file in (sorted(own.glob("[!.]*")) if own.is_dir() else [own])]
     files = [file for file in files if not file.is_dir()]
     for file in map(TextFile, files):
-        if any(line.strip() == "[Term]" for line in file.head):
+        if is_obo(file):
             reader.read_obo(file)
         elif kind := re.search("(only|never)[_ -]?in", Path(file.path).name.lower()):
             reader.read_table(file, kind[1] == "only")

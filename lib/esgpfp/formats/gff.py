@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.runtime.errors import InputError, examples
@@ -34,6 +34,10 @@ def is_gene_models(file: TextFile) -> bool:
     rows = (line.split("\t") for line in file.head if line.strip() and not line.startswith("#"))
     cells = next(rows, [])
     return file.first_line.startswith("##gff-version") or (len(cells) == 9 and (cells[3] + cells[4]).isdecimal())
+
+
+def escaped_seqid(name: str) -> str:
+    return quote(name, safe=".:^*$@!+?|")
 
 
 class GeneModels:

@@ -10,6 +10,7 @@ import numpy as np
 
 from esgpfp import __version__
 from esgpfp.formats.fasta import Record, check_id, raw_records
+from esgpfp.formats.gff import escaped_seqid
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError, UsageError, examples
 from esgpfp.runtime.limits import MAX_CONTIG_LENGTH, MAX_NUCLEOTIDES, MAX_SEQUENCE_LENGTH
@@ -85,7 +86,7 @@ class Nucleotides:
             raise InputError(f"{problem}; {EUKARYOTE_REMEDY}", self.path)
         lines, codes = ["##gff-version 3", f"# esgpfp {__version__} gene calls"], set()
         for contig in self.records:
-            seqid = quote(contig.id, safe=".:^*$@!+?|")
+            seqid = escaped_seqid(contig.id)
             lines += [f"##sequence-region {seqid} 1 {len(contig.sequence)}"] * bool(contig.sequence)
             for number, gene in enumerate(finder.find_genes(contig.sequence), 1):
                 name, strand = f"{contig.id}_{number}", "+-"[gene.strand < 0]

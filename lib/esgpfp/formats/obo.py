@@ -19,6 +19,10 @@ _NEEDED = (
 )
 
 
+def is_obo(file: TextFile) -> bool:
+    return any(line.strip() == "[Term]" for line in file.head)
+
+
 def read_ontology(path: FilePath) -> Ontology:
     graph = _load(TextFile(path))
     records = {record.id: record for record in graph.values()}  # alternative ids are further keys
@@ -46,7 +50,7 @@ def read_ontology(path: FilePath) -> Ontology:
 def _load(file: TextFile) -> Any:
     from goatools.obo_parser import GODag
 
-    if not any(line.strip() == "[Term]" for line in file.head):
+    if not is_obo(file):
         raise file.wrong_kind("an ontology in OBO format, such as go-basic.obo")
     with tempfile.TemporaryDirectory(prefix="esgpfp-") as folder:
         plain = Path(folder, "go.obo")  # goatools takes only the name of a plain file

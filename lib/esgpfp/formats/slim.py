@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, to_numpy
 from esgpfp.core.filler import filler_terms
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.reference import Reference
+from esgpfp.formats.obo import is_obo
 from esgpfp.formats.term_table import GO_ID
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError
@@ -24,13 +24,11 @@ def slim_terms(slim: FilePath | None, reference: Reference) -> tuple[Array, str]
     if slim is not None and Path(slim).is_file():
         terms, name = _read_slim(slim, ontology), "the given GO slim"
     else:
-        name, subsets = str(slim or DEFAULT_SLIM), to_numpy(ontology.subsets.flatten())
-        terms = to_numpy(pc.list_parent_indices(ontology.subsets))[subsets == name]
+        name = str(slim or DEFAULT_SLIM)
+        terms = ontology.in_subsets([name])
         if slim is not None and not len(terms):
-            raise InputError(
-                f"is neither a file nor a subset of the ontology (it has: {', '.join(sorted(set(subsets))) or 'none'})",
-                slim,
-            )
+            subsets = ", ".join(sorted(set(to_numpy(ontology.subsets.flatten())))) or "none"
+            raise InputError(f"is neither a file nor a subset of the ontology (it has: {subsets})", slim)
         if not len(terms):
             widest = ontology.ancestors @ (~reference.once(filler_terms)).astype(int) == 1
             terms = np.flatnonzero(widest & ~reference.once(filler_terms))
@@ -41,8 +39,8 @@ def slim_terms(slim: FilePath | None, reference: Reference) -> tuple[Array, str]
 def _read_slim(path: FilePath, ontology: Ontology) -> Array:
     """The terms of a GO slim: an OBO file, or a list of ids."""
     file = TextFile(path)
-    is_obo = any(line.strip() == "[Term]" for line in file.head)
-    lines = (line for _, line in file.numbered() if not is_obo or line.startswith("id:"))
+    has_stanzas = is_obo(file)
+    lines = (line for _, line in file.numbered() if not has_stanzas or line.startswith("id:"))
     ids = [f"GO:{digits}" for line in lines for digits in GO_ID.findall(line)]
     terms = ontology.find(ids)
     if not (terms >= 0).any():

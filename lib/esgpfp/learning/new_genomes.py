@@ -33,16 +33,12 @@ def draw_genomes(searcher: Searcher, size: int, random: np.random.Generator) -> 
         return None
     genomes = _genomes(reference, distinct, size, random)
     found = search_entries(searcher, np.concatenate(genomes))
-    return as_new_genomes(reference, genomes, found, random)
-
-
-def as_new_genomes(reference: Reference, genomes: list[Array], found: Hits, random: np.random.Generator) -> Sample:
     starts = np.cumsum([0, *map(len, genomes)])
     part_of = np.searchsorted(np.cumsum(PART_SHARES)[:-1] * starts[-1], starts[:-1], "right")
     parts: list[list[Example]] = [[] for _ in PART_SHARES]
     for proteins, start, part in zip(genomes, starts, part_of, strict=False):
         parts[part] += _examples(reference, proteins, found.take(start + np.arange(len(proteins))), random)
-    return Sample("all", reference.ontology.informative(reference.annotations.terms), parts, np.zeros(0, int))
+    return Sample("all", labels, parts, np.zeros(0, int))
 
 
 def _genomes(reference: Reference, proteins: Array, size: int, random: np.random.Generator) -> list[Array]:

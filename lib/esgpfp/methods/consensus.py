@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, Matrix, entries, entry_rows, with_values
+from esgpfp.core.arrays import Array, Matrix, entries, entry_rows, keep_entries, with_values
 from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, relative_bits
 from esgpfp.learning.evidence.agreement import SHARPNESS, Agreement
 from esgpfp.learning.evidence.evidence import Batch, Candidates
@@ -75,10 +75,10 @@ class Consensus(Method):
         batch = self._batch(hits)
         voters = batch.hits.rows.assign(weight=relative_bits(batch.hits.rows) ** SHARPNESS)
         ballot = Ballot(len(hits), voters, batch.all.propagated, np.arange(len(voters)))
-        scores = self._vote(ballot)
-        if self.trees:  # an aspect with too few labels for trees keeps the vote
-            untrained = with_values(scores, scores.data * ~self.trees.aspects[self.ontology.aspect[scores.indices]])
-            scores = self.trees.probabilities(batch).maximum(untrained)
+        scores = self.trees.probabilities(batch) if self.trees else self._vote(ballot)
+        if self.trees and not self.trees.aspects.all():  # an aspect with too few labels for trees keeps the vote
+            votes = self._vote(ballot)
+            scores = scores.maximum(keep_entries(votes, ~self.trees.aspects[self.ontology.aspect[votes.indices]]))
         known = self.known_terms(hits)
         return Scored(entries(scores.maximum(known)), ballot, known)
 

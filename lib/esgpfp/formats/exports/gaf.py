@@ -37,9 +37,10 @@ def write_gaf(path: Path, export: Export) -> None:
     about = about.set_axis(export.gene_of(about.index)).groupby(level=0).first().reindex(to_numpy(names), fill_value="")
     symbols, products = (strings(about[column].tolist()) for column in about)
     symbols, support = pc.if_else(pc.equal(symbols, ""), ids, symbols), _support(export, names, terms)
+    genes = entry_rows(terms)
     with open_output(path, start.encode()) as file:
         for part in slices(terms.nnz, 100_000):
-            gene, term = entry_rows(terms)[part], terms.indices[part]
+            gene, term = genes[part], terms.indices[part]
             row = [
                 *("esgpfp", ids.take(gene), symbols.take(gene), relations.take(term), ontology.ids.take(term)),
                 *(_ESG_PAPER, "IEA", support[part], letters.take(term), products.take(gene), "", "protein"),

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
 
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import to_lists
 from esgpfp.formats.exports.export import Export
-from esgpfp.formats.gff import Attributes, GeneModels, add_to_gff3
+from esgpfp.formats.gff import Attributes, GeneModels, add_to_gff3, escaped_seqid
 from esgpfp.formats.table import open_output
 from esgpfp.runtime.errors import UsageError
 from esgpfp.runtime.progress import count, log
@@ -54,4 +53,4 @@ def _on_proteins(export: Export, attributes: dict[str, Attributes]) -> Iterator[
     for protein, length in export.summary(["length"])["length"].dropna().items():
         if length:
             text = add_to_gff3(".", {"ID": [protein], **attributes[protein]})
-            yield f"{quote(protein, safe='.:^*$@!+?|')}\tesgpfp\tpolypeptide\t1\t{length}\t.\t.\t.\t{text}"
+            yield f"{escaped_seqid(protein)}\tesgpfp\tpolypeptide\t1\t{length}\t.\t.\t.\t{text}"

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from esgpfp.core.arrays import Array, Matrix, divide, entry_rows, matrix, to_numpy
+from esgpfp.core.arrays import Array, Matrix, divide, matrix, to_numpy
 from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence
 from esgpfp.learning.store import Model
 from esgpfp.learning.training import Training
@@ -46,6 +46,4 @@ class Frequency(Evidence):
 
     @cached_property
     def _rarest_parent(self) -> Array:
-        parents, rarest = self.ontology.parents, np.ones(len(self.ontology))
-        np.minimum.at(rarest, entry_rows(parents), prior_of(self.model)[parents.indices])
-        return rarest
+        return self.ontology.lowest_parent(prior_of(self.model), 1)

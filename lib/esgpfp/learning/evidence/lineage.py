@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, divide, entry_rows
+from esgpfp.core.arrays import Array, divide
 from esgpfp.core.hits import relative_bits
 from esgpfp.learning.evidence.agreement import SHARPNESS
 from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence, Votes
@@ -30,8 +30,6 @@ def _of_terms(organism: Organism) -> dict[str, Array]:
     tested = (
         clades.annotations_under(everyone, experimental=True) - unseen.experimental.sum(axis=0) @ ontology.ancestors
     )
-    rarest_parent = np.full(len(overall), overall.max())
-    np.minimum.at(rarest_parent, entry_rows(ontology.parents), overall[ontology.parents.indices])
 
     def in_clade(taxa: Array) -> tuple[Array, ...]:
         """Annotations for each protein, their ratio to the whole reference's, and the experimental share."""
@@ -46,7 +44,7 @@ def _of_terms(organism: Organism) -> dict[str, Array]:
     return {
         "term_depth": ontology.depth,
         "term_annotations": np.log1p(overall).round(1),
-        "term_given_parent": divide(overall, rarest_parent),
+        "term_given_parent": divide(overall, ontology.lowest_parent(overall, overall.max())),
         "term_experimental": divide(tested, overall),
         "term_taxa": np.log1p(taxa_under).round(1),
         "term_taxa_for_each_test": taxa_under / (tested + 1),
@@ -73,15 +71,16 @@ class Lineage(Evidence):
             """One over the number of the query's hits in the same group."""
             return 1 / pd.Series(sharp).groupby([rows["query"].to_numpy(), group]).transform("size").to_numpy()
 
+        of_genus, of_branch = shared(clades.genus[taxon]), shared(branch)
         weights = {
             "all": sharp,
             "domain": sharp * domain,
             "wide": sharp * wide,
             "narrow": sharp * narrow,
-            "genus": sharp * shared(clades.genus[taxon]),
-            "genera": shared(clades.genus[taxon]),
-            "branch": sharp * shared(branch),
-            "branches": shared(branch),
+            "genus": sharp * of_genus,
+            "genera": of_genus,
+            "branch": sharp * of_branch,
+            "branches": of_branch,
         }
         votes = Votes(batch.all, weights, candidates)
         return {
