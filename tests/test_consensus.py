@@ -124,7 +124,7 @@ def test_people_read_no_filler(cli, tmp_path):
     assert summary.loc["chance", ["best_hit", "evalue"]].tolist() == ["", ""]
     cli("export", "out.tsv", "-r", "marked", "-o", "topgo", "--format", "topgo")
     assert Path("topgo").read_text() == f"A\t{go(3)}\nB\t{go(22)}\nD\t{go(2)}\n"
-    assert "--method blend" in cli("export", "out.tsv", "-r", "marked", "-o", "cafa", "--format", "cafa").err
+    assert "--method blend" in cli("export", "out.tsv", "-r", "marked", "-o", "cafa", "--format", "kaggle").err
 
 
 def test_agreement_with_curators_by_hand(toy):

@@ -3,6 +3,7 @@
 import datetime
 import math
 import os
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import MISSING, dataclass, field, fields
 from typing import Any
@@ -15,11 +16,13 @@ from esgpfp.runtime.outputs import FilePath as FilePath
 Taxon = int | str  # an NCBI id, or a name
 
 EVIDENCE_FILTERS = ("all", "no-iea", "experimental")
+TEAM = "[A-Za-z0-9]+"  # a name that CAFA takes
 TASK_MEGABYTES = 300  # about the most that one batch needs, to be scored or evaluated
 # The rules by which each challenge was scored.
 PRESETS: dict[str, dict[str, Any]] = {
     "cafa2": {"propagation": "max", "step": 0.01, "max_terms": None, "roots": False},
     "kaggle": {"propagation": "fill", "step": 0.001, "max_terms": 500, "roots": True},
+    "cafa6": {"propagation": "fill", "step": 0.001, "max_terms": 500, "roots": True, "by_knowledge": True},
 }
 
 
@@ -183,10 +186,11 @@ class ScoreSettings(Settings):
 class EvaluateSettings(Settings):
     """The rules of an evaluation, CAFA2's by default, and the extras to compute."""
 
-    propagation: str = option("max", ("max", "fill"), "[kaggle: fill]")
-    step: float = option(0.01, float, "Between thresholds.  [kaggle: 0.001]", 0.0001, 1)
-    max_terms: int | None = option(None, int, "For each protein and aspect.  [default: all, kaggle: 500]", 1)
-    roots: bool = option(False, bool, "Count the three root terms.  [kaggle: yes]")
+    propagation: str = option("max", ("max", "fill"), "[kaggle, cafa6: fill]")
+    step: float = option(0.01, float, "Between thresholds.  [kaggle, cafa6: 0.001]", 0.0001, 1)
+    max_terms: int | None = option(None, int, "For each protein and aspect.  [default: all; kaggle, cafa6: 500]", 1)
+    roots: bool = option(False, bool, "Count the three root terms.  [kaggle, cafa6: yes]")
+    by_knowledge: bool = option(False, bool, "Average over no, limited and partial knowledge.  [cafa6: yes]")
     mode: str = option("full", ("full", "partial"), "Average over all proteins, or over those with a prediction.")
     cutoffs: tuple[float, ...] = option((0.35,), float, "For the papers' measures.", 0, 1, repeats="cutoff")
     min_positives: int = option(10, int, "Proteins that a term needs to have an AUC.", 1)
@@ -211,11 +215,11 @@ class ExportSettings(Settings):
     """The format to write. Each format reads only its own options."""
 
     format: str = option(MISSING, EXPORTS, "The format to write.")
-    author: str = option("esgpfp", str, "cafa: the team's name.")
+    author: str | None = option(None, str, "cafa: the team, in letters and digits.  [default: as in the output's name]")
     model: int = option(1, int, "cafa: the model's number.", 1, 3)
     keywords: str | None = option(None, str, "cafa: keywords with commas between.  [default: the method's]")
     zip: bool = option(False, bool, "cafa: a zip with a file for each taxon, as when FILE ends in .zip.")
-    cafa_round: int = option(4, int, "cafa: before round 4, file names lack _go.", 1, 4)
+    cafa_round: int = option(4, int, "cafa: before round 4, file names lack _go and taxa differ.", 1, 4)
     max_terms: int = option(1500, int, "cafa, kaggle: terms for each target.", 1, limits.MAX_SUBMITTED_TERMS)
     confidence: str = option("medium", ("high", "medium", "any"), "The lowest to keep, except in a submission.")
     terms: str | None = option(None, ("specific", "ancestors"), "[default: what the format's readers need]")
@@ -224,8 +228,8 @@ class ExportSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if len(self.author.split()) != 1 or not self.author.isprintable() or " " in self.author:
-            raise UsageError(f"--author must be one word, not {self.author!r}")
+        if self.author is not None and not re.fullmatch(TEAM, self.author):
+            raise UsageError(f"--author must be letters and digits only, as CAFA requires, not {self.author!r}")
 
 
 @dataclass(frozen=True, kw_only=True)

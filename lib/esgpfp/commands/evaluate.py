@@ -82,7 +82,7 @@ def evaluate(
         methods = inputs.read_methods(runs, names, proteins, evaluator.ontology)
         tables = evaluation_tables(methods, evaluator, proteins, inputs.group_members(groups, proteins))
         if folder:
-            rules = ("propagation", "step", "max_terms", "roots", "mode", "bootstrap", "seed")
+            rules = ("propagation", "step", "max_terms", "roots", "by_knowledge", "mode", "bootstrap", "seed")
             header = {**(reference_header(opened) if opened else {}), "go-release": evaluator.ontology.release}
             header |= {dashed(name): getattr(settings, name) or "no" for name in rules}
             header["ia"] = "from a file" if ia else "computed"
@@ -115,7 +115,7 @@ COMMAND = command(
     *(file("--ontology"), reference(required=False), file("--name", "names", metavar="TEXT", multiple=True)),
     click.Option(["--evidence"], type=click.Choice(EVIDENCE_FILTERS), default="all"),
     *map(file, ("--annotations", "--ia", "--write-ia", "--known", "--groups", "--domains", "--pfam2go", "--plot")),
-    click.Option(["--preset"], type=click.Choice(PRESETS), default="cafa2", help="Sets the next four options."),
+    click.Option(["--preset"], type=click.Choice(PRESETS), default="cafa2", help="Sets the next five options."),
     run=_evaluate,
     settings=EvaluateSettings,
     resources=Resources,

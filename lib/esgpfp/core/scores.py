@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from esgpfp.core.annotations import Ledger
-from esgpfp.core.arrays import Array, Matrix, entry_rows, positions, rank_in_run, run_starts, strings, to_numpy
+from esgpfp.core.arrays import Array, Matrix, entry_rows, matrix, positions, rank_in_run, run_starts, strings, to_numpy
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.propagation import UNIT, to_units
@@ -23,20 +23,22 @@ class Scores:
     proteins: pa.Array
     units: Matrix  # a cell may be stored more than once; `best_entries` settles it
     confidence: Array  # for each stored entry, its place in CONFIDENCES, or -1 if the file gives none
+    own: Matrix  # the cells that rest on the protein's own entry in the reference, where the file tells
 
     @classmethod
     def collect(
         cls, blocks: Iterable[pd.DataFrame], ontology: Ontology, ledger: Ledger, truth: pa.Array | None = None
     ) -> "Scores":
-        """From rows of protein, term, score and confidence: for the truth's proteins, or for all in file order."""
+        """From rows of protein, term, score, confidence and perhaps own: for the truth's proteins, or for all."""
         numbers: dict[str, int] = {}
         parts: list[list[Array]] = [[], [], [], []]
+        own_cells = [np.zeros((0, 2), int)]
         for rows in blocks:
             ledger.rows += len(rows)
             if truth is None:
                 names = strings(rows["protein"]).dictionary_encode()
-                own = [numbers.setdefault(name, len(numbers)) for name in names.dictionary.to_pylist()]
-                rows = rows.assign(number=np.array(own, np.int32)[to_numpy(names.indices)])
+                found = [numbers.setdefault(name, len(numbers)) for name in names.dictionary.to_pylist()]
+                rows = rows.assign(number=np.array(found, np.int32)[to_numpy(names.indices)])
             else:
                 rows = rows.assign(number=positions(accessions(rows["protein"]), truth))
                 rows = ledger.drop(rows, rows["number"].to_numpy() < 0, OTHER_PROTEIN, "protein")
@@ -45,6 +47,8 @@ class Scores:
             units = np.maximum(to_units(rows["score"].to_numpy()), 1)
             for part, column in zip(parts, (rows["number"], rows["term"], units, rows["confidence"]), strict=True):
                 part.append(np.array(column))
+            if "own" in rows:
+                own_cells.append(rows.loc[rows["own"], ["number", "term"]].to_numpy())
 
         if truth is not None and ledger.rows and ledger.left_out.get(OTHER_PROTEIN) == ledger.rows:
             raise InputError(
@@ -60,7 +64,10 @@ class Scores:
         term, units, confidence = (
             _joined(part, kind)[order] for part, kind in zip(parts[1:], (np.int32, np.int32, np.int8), strict=True)
         )
-        return cls(proteins, Matrix((units, term, offsets), shape=(len(proteins), len(ontology))), confidence)
+        shape, own = (len(proteins), len(ontology)), np.concatenate(own_cells)
+        return cls(
+            proteins, Matrix((units, term, offsets), shape=shape), confidence, matrix(own[:, 0], own[:, 1], True, shape)
+        )
 
     def graded(self, confidences: Iterable[str] | None) -> Matrix:
         """True for the cells with one of these confidences, or for all."""

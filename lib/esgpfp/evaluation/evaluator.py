@@ -1,7 +1,7 @@
 """One method against one truth, a few proteins at a time, with resampling for intervals."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -38,6 +38,7 @@ class Outcome:
     terms: pd.DataFrame
     observed: Metrics
     resampled: Metrics
+    benchmarks: dict[str, pd.DataFrame] = field(default_factory=dict)  # the summaries, if it is their mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,26 +60,36 @@ class Evaluator:
         return np.unique(to_units(np.array(self.settings.cutoffs)))
 
     def evaluate(self, units: Matrix, confident: Matrix) -> Outcome:
+        pooled = self._outcome(units, confident)
+        if not self.settings.by_knowledge:
+            return pooled
+        truths = self.truth.by_knowledge(self.ontology)
+        outcomes = {
+            name: replace(self, truth=truth)._outcome(units, confident)
+            for name, truth in truths.items()
+            if truth.propagated(self.ontology).nnz
+        }
+        observed = _mean([own.observed for own in outcomes.values()])
+        resampled = _mean([own.resampled for own in outcomes.values()])
+        summaries = {name: own.summary for name, own in outcomes.items()}
+        return Outcome(_summary(observed, resampled), pooled.curves, pooled.terms, observed, resampled, summaries)
+
+    def _outcome(self, units: Matrix, confident: Matrix) -> Outcome:
         everyone = np.ones((1, units.shape[0]))
         thresholds = np.union1d(self._grid, self._cutoffs)
         terms = cafa.auc_terms(self.truth, self.ontology, self.settings.min_positives)
         totals = self._totals(units, confident, everyone, thresholds, terms["term"].to_numpy())
         terms["auc"] = cafa.term_aucs(terms, totals["level_counts"])
         metrics = self._metrics(totals, thresholds, terms)
-
-        rows = [(aspect, metric, values[0], best) for (aspect, metric, _), (values, best) in metrics.items()]
-        summary = pd.DataFrame(rows, columns=["aspect", "metric", "value", "threshold"]).astype({"threshold": float})
         resampled: Metrics = {}
         if self.settings.bootstrap:
             resampled = self._metrics(self._totals(units, confident, self._resamples, self._cutoffs), self._cutoffs)
-            summary[["low", "high"]] = [
-                interval(resampled[key].values) if key in resampled else [np.nan] * 2 for key in metrics
-            ]
-        return Outcome(summary, self._curves(totals, thresholds), terms, metrics, resampled)
+        return Outcome(_summary(metrics, resampled), self._curves(totals, thresholds), terms, metrics, resampled)
 
-    def per_protein(self, units: Matrix, summary: pd.DataFrame) -> pd.DataFrame:
+    def per_protein(self, units: Matrix, curves: pd.DataFrame) -> pd.DataFrame:
         """CAFA's measures at each aspect's Fmax threshold, and the papers' at the first cut-off."""
-        best = summary[summary["metric"] == "fmax"].set_index("aspect")["threshold"].dropna()
+        ranked = curves.dropna(subset="f").round({"f": 12}).sort_values("f", ascending=False, kind="stable")
+        best = ranked.groupby("aspect")["threshold"].first()
         thresholds, cutoff = np.unique(to_units(best.to_numpy())), to_units(np.array(self.settings.cutoffs[:1]))
 
         def rows(part: slice, own: Matrix, truth: Truth) -> pd.DataFrame:
@@ -88,9 +99,9 @@ class Evaluator:
                 columns = {_paper_name(name): curve[:, 0] for name, curve in papers.curves(values).items()}
                 if aspect in best:
                     place = np.searchsorted(thresholds, to_units(np.array(best[aspect])))
-                    curves = cafa.curves(by_cafa[aspect])
-                    kept = [name for name in ("precision", "recall", "f", "ru", "mi") if name in curves]
-                    columns = {"threshold": best[aspect], **{name: curves[name][:, place] for name in kept}, **columns}
+                    found = cafa.curves(by_cafa[aspect])
+                    kept = [name for name in ("precision", "recall", "f", "ru", "mi") if name in found]
+                    columns = {"threshold": best[aspect], **{name: found[name][:, place] for name in kept}, **columns}
                 table = pd.DataFrame({"protein": np.arange(part.start, part.stop), "aspect": aspect, **columns})
                 tables.append(table[values["scope"][:, 0]])
             return pd.concat(tables).sort_values("protein", kind="stable")
@@ -169,9 +180,7 @@ class Evaluator:
             if aspect == "BPO":
                 correct, scope = totals["depth"][aspect]["correct"], totals["papers"][aspect]["scope"]
                 metrics[aspect, "sequence_coverage", None] = Measure(divide(correct, scope)[:, 0])
-        for name in AVERAGED:
-            if found := [metrics[key].values for aspect in ASPECTS if (key := (aspect, name, None)) in metrics]:
-                metrics[ALL, name, None] = Measure(np.mean(found, axis=0))
+        metrics |= _over_aspects(metrics)
         metrics |= self._at_cutoffs(ALL, totals["papers"], paper_thresholds)
         if "domains" in totals and totals["domains"][ALL]["scope"].any():
             metrics |= self._at_cutoffs(ALL, totals["domains"], self._cutoffs)
@@ -193,6 +202,34 @@ class Evaluator:
             columns |= {_paper_name(name): curve[0, on_grid] for name, curve in by_papers.items()}
             tables.append(pd.DataFrame({"aspect": aspect, "threshold": self._grid / UNIT, **columns}))
         return pd.concat(tables)
+
+
+def _mean(benchmarks: list[Metrics]) -> Metrics:
+    """Of each aspect's measures, over the benchmarks that have it. Each has a best threshold of its own."""
+    means: Metrics = {}
+    for key in dict.fromkeys(key for own in benchmarks for key in own):
+        _, metric, cutoff = key
+        values = [own[key].values for own in benchmarks if key in own]
+        means[key] = Measure((np.sum if metric == "proteins" else np.mean)(values, axis=0), cutoff)
+    return dict(sorted((means | _over_aspects(means)).items(), key=lambda own: (*ASPECTS, ALL).index(own[0][0])))
+
+
+def _over_aspects(metrics: Metrics) -> Metrics:
+    found = {
+        name: [metrics[key].values for aspect in ASPECTS if (key := (aspect, name, None)) in metrics]
+        for name in AVERAGED
+    }
+    return {(ALL, name, None): Measure(np.mean(values, axis=0)) for name, values in found.items() if values}
+
+
+def _summary(metrics: Metrics, resampled: Metrics) -> pd.DataFrame:
+    rows = [(aspect, metric, values[0], best) for (aspect, metric, _), (values, best) in metrics.items()]
+    summary = pd.DataFrame(rows, columns=["aspect", "metric", "value", "threshold"]).astype({"threshold": float})
+    if resampled:
+        summary[["low", "high"]] = [
+            interval(resampled[key].values) if key in resampled else [np.nan] * 2 for key in metrics
+        ]
+    return summary
 
 
 def _direct(units: Matrix, truth: Truth) -> tuple[Matrix, Matrix]:

@@ -41,6 +41,8 @@ class TruthFiles(NamedTuple):
         truth, evidence, ontology, annotations, ia, known, domains, pfam2go = self
         if (domains is None) != (pfam2go is None):
             raise UsageError("domain recall needs both --domains and --pfam2go")
+        if settings.by_knowledge and known is None:
+            raise UsageError("CAFA6 sorts targets by the terms that they had at the deadline; give those as --known")
         require_choice("evidence", evidence, EVIDENCE_FILTERS)
         graph = _ontology(ontology, reference)
         true = read_annotations(truth, graph, evidence=evidence)

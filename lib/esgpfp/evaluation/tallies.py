@@ -1,6 +1,6 @@
 """What the measures share: per-protein quantities at each threshold, and their totals over proteins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,13 @@ class Truth:
 
     def propagated(self, ontology: Ontology) -> Matrix:
         return self.without_known(ontology.propagate(self.terms))
+
+    def by_knowledge(self, ontology: Ontology) -> dict[str, "Truth"]:
+        """CAFA6's three benchmarks, by what was known of a protein: nothing, other aspects only, or this aspect too."""
+        protein, known = entry_rows(self.terms), ontology.aspects_of(self.known)
+        anything, this_aspect = known[protein].any(axis=1), known[protein, ontology.aspect[self.terms.indices]]
+        kinds = {"no": ~anything, "limited": anything & ~this_aspect, "partial": this_aspect}
+        return {f"{kind} knowledge": replace(self, terms=keep_entries(self.terms, own)) for kind, own in kinds.items()}
 
 
 def grid(step: float) -> Array:

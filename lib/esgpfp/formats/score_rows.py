@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from esgpfp.core.arrays import Array, positions, strings
+from esgpfp.core.arrays import Array, positions, strings, to_numpy
+from esgpfp.core.identifiers import accessions
 from esgpfp.core.vocabulary import BASES, CONFIDENCES
 from esgpfp.formats.annotation_rows import read_annotation_rows
 from esgpfp.formats.cells import Cells
@@ -80,6 +82,7 @@ def read_score_rows(file: TextFile) -> Iterator[pd.DataFrame]:
         log.info(f"{file.path} has no scores, so each of its terms counts as 1")
     for pairs in read_pairs(file, layout, skip=r"^(END\s*$|(AUTHOR|MODEL|KEYWORDS|ACCURACY)\s)" if is_cafa else None):
         cells, confidence = pairs.cells, np.full(len(pairs.cells), -1, np.int8)
+        own = {}
         if ours is not None:
             ours.require_whole(cells)
             basis = ours.text(cells, "basis")
@@ -87,9 +90,16 @@ def read_score_rows(file: TextFile) -> Iterator[pd.DataFrame]:
                 positions(basis, strings(["", *BASES])) >= 0, "the row is cut short at {}; make it again", basis
             )
             confidence = positions(ours.text(cells, "confidence"), strings(CONFIDENCES)).astype(np.int8)
+            own["own"] = _from_own_entry(ours.text(cells, "protein"), ours.text(cells, "support"), basis)[pairs.row]
         score = np.ones(len(cells)) if score_column is None else _scores(cells, score_column)
         columns = {"protein": pairs.protein, "term": pairs.term, "score": score[pairs.row]}
-        yield pa.table({**columns, "confidence": confidence[pairs.row]}).to_pandas()
+        yield pa.table({**columns, "confidence": confidence[pairs.row], **own}).to_pandas()
+
+
+def _from_own_entry(protein: pa.Array, support: pa.Array, basis: pa.Array) -> Array:
+    """Whether an identical entry has the term by experiment, or the best hit with it is the protein itself."""
+    best = pc.list_element(pc.split_pattern(support, ",", max_splits=1), 0)
+    return to_numpy(pc.or_(pc.equal(basis, "known"), pc.equal(best, accessions(protein))))
 
 
 def _scores(cells: Cells, column: int) -> Array:

@@ -38,7 +38,7 @@ def _draw(
     for index, method in enumerate(methods):
         curve = curves[(curves["method"] == method) & (curves["coverage"] > 0)]
         best = summary[(summary["method"] == method) & (summary["metric"] == metric)].iloc[0]
-        marked = list(curve["threshold"] == best["threshold"])
+        marked = list(curve["threshold"] == best["threshold"])  # a mean over benchmarks has no threshold
         lines += axes.plot(curve[x], curve[y], markevery=marked or None, linewidth=1.3, **series_style(index))
         name = "\n".join(textwrap.wrap(method, 30, max_lines=2))
         labels.append(f"{name}: {metric.capitalize()} {best['value']:.{3 if metric == 'fmax' else 2}f}")

@@ -1,5 +1,6 @@
 """A CAFA or Kaggle submission, plain or zipped."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, Matrix, entry_rows, rank_in_run, to_numpy, values_at
 from esgpfp.core.ontology import Ontology
@@ -19,49 +19,69 @@ from esgpfp.formats.table import joined, open_output
 from esgpfp.formats.two_columns import values_for
 from esgpfp.runtime.errors import InputError, UsageError, examples
 from esgpfp.runtime.progress import count, log
-from esgpfp.settings import ExportSettings, FilePath
+from esgpfp.settings import TEAM, ExportSettings, FilePath
 
 _ENGINE_KEYWORDS = {"psiblast": "sequence-profile alignment", "hmmer": "hidden Markov model"}
 
 
 def write_cafa(path: Path, export: Export) -> None:
-    _write(path, export, submission.cafa_header(export.settings.author, export.settings.model, _keywords(export)))
+    settings, zipped = export.settings, _is_zipped(path, export.settings)
+    _require_submittable(export)
+    is_named = not path.exists()  # unlike a pipe
+    team = settings.author or _team_in(path, zipped)
+    files = _files_by_taxon(to_numpy(export.scores.proteins), team, settings, export.taxa)
+    if not zipped and len(files) > 1:
+        raise UsageError(f"CAFA takes a file for each taxon, and these targets have {len(files)}; give -o {team}.zip")
+    if is_named and path.name != (wanted := f"{team}.zip" if zipped else next(iter(files))):
+        raise UsageError(f"the organisers would refuse the name {path.name}; give -o the name {wanted}")
+    _write(path, export, files, submission.cafa_header(team, settings.model, _keywords(export)))
 
 
 def write_kaggle(path: Path, export: Export) -> None:
-    _write(path, export, b"")
+    _require_submittable(export)
+    _write(path, export, {"submission.tsv": np.arange(len(export.scores.proteins))}, b"")
 
 
-def _write(path: Path, export: Export, header: bytes) -> None:
-    scores, settings, ontology, taxa = export.scores, export.settings, export.reference.ontology, export.taxa
-    kaggle, targets = not header, to_numpy(scores.proteins)
+def _is_zipped(path: Path, settings: ExportSettings) -> bool:
+    return settings.zip or path.suffix.lower() == ".zip"
+
+
+def _team_in(path: Path, zipped: bool) -> str:
+    team = path.stem if zipped else path.stem.partition("_")[0]
+    if not re.fullmatch(TEAM, team):
+        raise UsageError("give --author, the team's name in letters and digits")
+    return team
+
+
+def _require_submittable(export: Export) -> None:
+    name, kaggle = export.results.name("predictions"), export.settings.format == "kaggle"
     if export.genes:
         raise UsageError("a submission is by protein; leave out --genes")
-    if not scores.units.nnz:
-        raise InputError(
-            "has no prediction to submit; check the summary for the reason", export.results.name("predictions")
-        )
+    if not export.scores.units.nnz:
+        raise InputError("has no prediction to submit; check the summary for the reason", name)
+    for target in export.scores.proteins.to_pylist():
+        if fault := submission.target_fault(target, None, kaggle):
+            remedy = "predict from the organisers' target files" + ", or use --format kaggle" * (not kaggle)
+            raise InputError(f"{fault}; {remedy}", name)
+
+
+def _write(path: Path, export: Export, files: dict[str, Array], header: bytes) -> None:
+    """`files` gives the targets of each."""
+    scores, settings, ontology = export.scores, export.settings, export.reference.ontology
     if export.method and export.method.cafa_advice:
         log.info(f"These predictions are by {export.header['method']}; {export.method.cafa_advice}")
-    refused = targets[~to_numpy(pc.match_substring_regex(scores.proteins, submission.TARGET_ID))]
-    if len(refused) and not kaggle:
-        log.warning(
-            f"Warning: the organisers' checker would refuse {count(len(refused), 'id')}, such as {examples(refused)}; "
-            "it takes T, M or EFI and 5 to 20 digits, as in their target files"
-        )
     if crowded := int((np.diff(scores.units.indptr) > settings.max_terms).sum()):
         log.info(f"Kept the {settings.max_terms:,} most useful terms of {count(crowded, 'target')} with more")
 
     def text(rows: Array) -> Iterator[bytes]:
         yield header
         yield from _submission_rows(scores.proteins.take(rows), scores.units[rows], ontology, settings)
-        yield b"" if kaggle else b"END\n"
+        yield b"END\n" if header else b""
 
-    if not (settings.zip or path.suffix.lower() == ".zip"):
+    if not _is_zipped(path, settings):
         with open_output(path) as file:
-            file.writelines(text(np.arange(len(targets))))
+            file.writelines(text(*files.values()))
         return
-    files = {"submission.tsv": np.arange(len(targets))} if kaggle else _files_by_taxon(targets, settings, taxa)
     with zipfile.ZipFile(path, "w") as archive:
         for name, rows in files.items():
             entry = zipfile.ZipInfo(name)  # dated 1980, so that the same input gives the same bytes
@@ -113,19 +133,20 @@ def _most_useful(units: Matrix, unrounded: Array, ontology: Ontology, limit: int
     return target[order], term[order], units.data[order]
 
 
-def _files_by_taxon(targets: Array, settings: ExportSettings, taxa: FilePath | None) -> dict[str, Array]:
-    if not settings.author.replace("-", "").replace(".", "").isalnum():
-        raise UsageError("in a zip the author is part of each file's name; use letters and digits, with no '_'")
+def _files_by_taxon(targets: Array, team: str, settings: ExportSettings, taxa: FilePath | None) -> dict[str, Array]:
     taxon = pd.Series([submission.taxon_in_id(target) for target in targets], dtype="str")
     if taxa:
         taxon = values_for(targets, taxa, "taxon").reset_index(drop=True).fillna(taxon)
-    unplaced = ~taxon.fillna("").str.isalnum()
-    if unplaced.any():
+    if (unplaced := ~taxon.fillna("").str.fullmatch("[A-Za-z0-9]+")).any():
         raise InputError(
             f"no taxon is known for {examples(targets[unplaced])}; give --taxa, a table of target and taxon"
         )
-    ending = "_go.txt" if settings.cafa_round > 3 else ".txt"
+    for target, own in zip(targets, taxon, strict=True):
+        if fault := submission.target_fault(target, own, kaggle=False):
+            raise InputError(f"{fault}; mend this table", taxa)
+        if fault := submission.taxon_fault(own, settings.cafa_round):
+            raise InputError(f"{fault}; leave out targets such as {examples([target])}, or give another --cafa-round")
     return {
-        f"{settings.author}_{settings.model}_{name}{ending}": rows
-        for name, rows in taxon.groupby(taxon).indices.items()
+        str(submission.FileName(team, settings.model, str(own), settings.cafa_round)): rows
+        for own, rows in taxon.groupby(taxon).indices.items()
     }
