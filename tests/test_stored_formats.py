@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from esgpfp import api
-from helpers import DATA, table
+from helpers import DATA, table, write
 
 STORED, VERSION2 = DATA / "stored", DATA / "version2"
 
@@ -50,7 +50,11 @@ def version2():
 
 @pytest.mark.parametrize(("stored", "method"), [("results/predictions.tsv", "consensus"), ("blend.tsv", "blend")])
 def test_version_2_models_still_give_the_same_scores(cli, version2, stored, method):
-    cli("score", VERSION2 / "results/hits.tsv", "-r", version2, "-o", "out.tsv", "--method", method)
+    # The fixture's term counts include the excluded entries, as they do for hits that name none.
+    lines = [line.split("\t") for line in (VERSION2 / "results/hits.tsv").read_text().splitlines()]
+    column = next(cells.index("excluded") for cells in lines if "excluded" in cells)
+    hits = write("hits.tsv", "".join("\t".join(cells[:column] + cells[column + 1 :]) + "\n" for cells in lines))
+    assert "from an earlier esgpfp" in cli("score", hits, "-r", version2, "-o", "out.tsv", "--method", method).err
     assert_frame_equal(table("out.tsv"), table(VERSION2 / stored), atol=2e-4)
 
 

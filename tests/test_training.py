@@ -14,8 +14,6 @@ from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
 from esgpfp.learning.calibration import Curve, calibration_error, reliability
 from esgpfp.learning.pfp_accuracy import PfpAccuracy
-from esgpfp.learning.sample import draw_labelled
-from esgpfp.search.levels import Searcher
 from helpers import DATA, SAMPLE, fasta_text, sequence, table, write
 
 QUERIES = DATA / "queries.fasta"
@@ -71,14 +69,6 @@ def test_labels_that_nothing_predicts_are_not_learned(tmp_path):
         assert fmax["top"] < 0.1
 
 
-def test_the_sample_shares_no_sequence_with_the_background(fresh):
-    reference = Reference(fresh)
-    sample = draw_labelled(Searcher(reference, api.Resources()), api.BuildSettings(train_size=600))
-    sequences = reference.sequence_of[sample.proteins]
-    assert len(set(sequences)) == 600
-    assert not set(sequences) & set(reference.sequence_of[sample.others])
-
-
 def test_blend_scores_parents_known_terms_and_orphans(cli, fresh):
     records = {record.id: record.sequence for record in read_fasta(TextFile(QUERIES))}
     protein = next(iter(records))
@@ -125,8 +115,8 @@ def test_a_fit_holds_only_for_its_own_settings(cli, trained, toy):
 
 def test_p_values_by_hand():
     raw = Matrix(np.array([[5.0, 0], [2, 0], [9, 1], [0, 0]]))
-    accuracy = PfpAccuracy.of_sample(raw, np.array([0.5, 0.5]), np.array([0, 0]))
-    found = accuracy.p_values(np.array([0, 0, 0, 0, 1]), np.array([1, 5, 6, 10, 3]))
+    accuracy = PfpAccuracy.of_sample(raw, np.array([0, 0]))
+    found = accuracy.p_values(pd.DataFrame({"term": [0, 0, 0, 0, 1], "raw_score": [1, 5, 6, 10, 3]}))
     assert found.tolist() == [4 / 5, 3 / 5, 2 / 5, 1 / 5, 1 / 5]
 
 

@@ -1,13 +1,14 @@
 """The last stage of `build`: predict a sample of the reference's own proteins, and fit on the result."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from esgpfp.core.hits import Search
-from esgpfp.learning.sample import MIN_LABELLED, SEARCH, TEST
+from esgpfp.learning.sample import MIN_LABELLED, SEARCH, TEST, Example
 from esgpfp.learning.training import Training
 from esgpfp.methods.method import Setup
 from esgpfp.registry import METHODS, load
@@ -40,7 +41,7 @@ def train(searcher: Searcher, folder: Path, methods: list[str], settings: BuildS
         log.info(f"The reference is too small to train, which needs {needed}")
         return
 
-    log.info(f"Fitting to {count(len(sample.proteins), 'protein')}, with {sample.kind} annotations as labels")
+    log.info(f"Fitting to {count(len(sample), 'protein')}, with {sample.kind} annotations as labels")
     training = Training(reference, sample, Search(SEARCH, searcher.name), settings.seed, resources)
     predictions = {name: load(METHODS, name).train(training) for name in methods}
     training.model.card |= training.test.card(predictions | _rivals(training), methods)
@@ -54,6 +55,10 @@ def _rivals(training: Training) -> dict[str, pd.DataFrame]:
     experimental, rivals = training.sample.kind == "experimental", {}
     for name, settings in (RIVALS | {"naive": replace(RIVALS["naive"], experimental_only=experimental)}).items():
         if experimental or not settings.experimental_only:
-            method = load(METHODS, str(settings.method))(Setup(training.reference, settings, training.search))
-            rivals[name] = training.rows(TEST, method.scored_rows)
+            rivals[name] = training.rows(training.sample.parts[TEST], partial(_scored, training, settings))
     return rivals
+
+
+def _scored(training: Training, settings: ScoreSettings, example: Example) -> pd.DataFrame:
+    method = load(METHODS, str(settings.method))(Setup(training.seen_by(example), settings, training.search))
+    return method.score(example.hits).rows

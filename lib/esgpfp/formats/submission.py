@@ -91,5 +91,5 @@ def score_texts(scores: Array, kaggle: bool) -> pa.Array:
 
 def taxon_in_id(target: str) -> str | None:
     """A T id is the taxon followed by seven digits."""
-    match = re.fullmatch(r"T(\d+)\d{7}", target)
+    match = re.fullmatch(r"T([0-9]{1,9})[0-9]{7}", target)
     return match[1] if match else None

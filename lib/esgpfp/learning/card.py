@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix, matrix, values_at
@@ -13,8 +12,6 @@ from esgpfp.evaluation.tallies import Truth, grid
 from esgpfp.learning.calibration import calibration_error, reliability
 from esgpfp.settings import EvaluateSettings
 
-# High confidence starts where this share of the terms at or above the score are right.
-HIGH_PRECISION = 0.9
 _RULES = EvaluateSettings()
 _THRESHOLDS = grid(_RULES.step)
 
@@ -43,14 +40,9 @@ class HeldOut:
         }
         return {aspect: cafa.curves(own) for aspect, own in totals.items()}
 
-    def cutoffs(self, rows: pd.DataFrame) -> Array:
-        """By aspect: the threshold of Fmax, and the first from there on with HIGH_PRECISION."""
-        found = []
-        for curve in self.curves(rows).values():
-            medium = _THRESHOLDS[curve["f"].argmax()]
-            precise = (curve["precision_micro"] >= HIGH_PRECISION) & (medium <= _THRESHOLDS)
-            found.append([medium, _THRESHOLDS[precise].min(initial=UNIT)])
-        return np.array(found) / UNIT
+    def cutoffs(self, rows: pd.DataFrame, high: float) -> list[list[float]]:
+        """By aspect, the lowest medium score, which is the threshold of Fmax, and the lowest high one."""
+        return [[min(_THRESHOLDS[own["f"].argmax()].item() / UNIT, high), high] for own in self.curves(rows).values()]
 
     def card(self, predictions: dict[str, pd.DataFrame], calibrated: list[str]) -> dict[str, Any]:
         labelled = [aspect for index, aspect in enumerate(ASPECTS) if self.judged[:, index].any()]

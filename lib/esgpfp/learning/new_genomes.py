@@ -9,7 +9,7 @@ import pandas as pd
 from esgpfp.core.arrays import Array, slices
 from esgpfp.core.hits import Hits, whole_identity
 from esgpfp.core.reference import Reference
-from esgpfp.learning.sample import PART_SHARES, Example, Sample, sample_size, search_entries, shuffled
+from esgpfp.learning.sample import FIT, PART_SHARES, Example, Sample, sample_size, search_entries, shuffled
 from esgpfp.organisms.clades import Clades
 from esgpfp.organisms.inference import place_each
 from esgpfp.organisms.organism import Organism
@@ -28,7 +28,7 @@ def draw_genomes(searcher: Searcher, size: int, random: np.random.Generator) -> 
     """None if too few distinct sequences have labels."""
     reference = searcher.reference
     labels = reference.ontology.informative(reference.annotations.terms)
-    distinct = shuffled(reference, labels, random)[1]
+    distinct = shuffled(reference, labels, random)
     if not (size := sample_size(size, len(distinct))):
         return None
     genomes = _genomes(reference, distinct, size, random)
@@ -37,8 +37,11 @@ def draw_genomes(searcher: Searcher, size: int, random: np.random.Generator) -> 
     part_of = np.searchsorted(np.cumsum(PART_SHARES)[:-1] * starts[-1], starts[:-1], "right")
     parts: list[list[Example]] = [[] for _ in PART_SHARES]
     for proteins, start, part in zip(genomes, starts, part_of, strict=False):
-        parts[part] += _examples(reference, proteins, found.take(start + np.arange(len(proteins))), random)
-    return Sample("all", labels, parts, np.zeros(0, int))
+        hits = found.take(start + np.arange(len(proteins)))
+        # The first member learns from FIT, and does nearly all the work. The second stands in for it on FIT's proteins.
+        for own, own_hits, organism in _as_new(reference, proteins, hits, random):
+            parts[part].append(Example(own, labels[own], own_hits, organism, fold=int(part == FIT)))
+    return Sample("all", labels, parts)
 
 
 def _genomes(reference: Reference, proteins: Array, size: int, random: np.random.Generator) -> list[Array]:
@@ -71,7 +74,9 @@ def _genomes(reference: Reference, proteins: Array, size: int, random: np.random
     return [genomes[number] for number in random.permutation(len(genomes))]
 
 
-def _examples(reference: Reference, proteins: Array, hits: Hits, random: np.random.Generator) -> Iterator[Example]:
+def _as_new(
+    reference: Reference, proteins: Array, hits: Hits, random: np.random.Generator
+) -> Iterator[tuple[Array, Hits, Organism]]:
     clades = reference.once(Clades)
     taxon, hit_taxon = clades.taxon_of[proteins[0]], clades.taxon_of[hits.rows["subject"]]
     hidden = (clades.genus == clades.genus[taxon]) & (clades.taxa > 0)
@@ -90,4 +95,4 @@ def _examples(reference: Reference, proteins: Array, hits: Hits, random: np.rand
         nodes = place_each(hits, clades, ())
     for node in np.unique(nodes).tolist():
         own = np.flatnonzero(nodes == node)
-        yield Example(proteins[own], hits.take(own), Organism(reference, node, hidden=hidden, unseen=proteins))
+        yield proteins[own], hits.take(own), Organism(reference, node, hidden=hidden)

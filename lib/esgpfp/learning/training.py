@@ -1,22 +1,21 @@
-"""A sample with its hits, ready for the fits. Nothing that is fitted has seen the labels that it is fitted to."""
+"""A sample with its hits, ready for the fits. A protein is judged only by a member that never saw its labels."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from esgpfp.core.arrays import Array, Matrix
-from esgpfp.core.fam import association_matrix
 from esgpfp.core.hits import Search
 from esgpfp.core.reference import Reference
 from esgpfp.learning.card import HeldOut
 from esgpfp.learning.sample import TEST, TUNE, Example, Sample, novelty_weights
 from esgpfp.learning.store import Model
 from esgpfp.runtime.parallel import ordered_map
-from esgpfp.settings import FamSettings, Resources
+from esgpfp.settings import Resources
 
 MAX_BACKGROUND = 60_000
 SPECIES = 12
@@ -25,7 +24,7 @@ MIN_SPECIES_PROTEINS = 200
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """Labelled proteins outside the sample, on which frequencies and associations are counted."""
+    """Labelled proteins outside a fold, on which frequencies and associations are counted."""
 
     proteins: Array
     labels: Matrix  # with their ancestors
@@ -35,36 +34,51 @@ class Background:
     membership: Array  # protein x species; the last column is for all other organisms
 
 
-class Training:
-    def __init__(self, reference: Reference, sample: Sample, search: Search, seed: int, resources: Resources):
-        self.sample, self.search, self.seed, self.resources = sample, search, seed, resources
-        self.reference, self.ontology, self.random = reference, reference.ontology, np.random.default_rng(seed)
-        if len(sample.others):  # the FAM is counted without the sample, as the background is
-            self.reference = copy(reference)
-            outside = ~np.isin(reference.sequence_of, reference.sequence_of[sample.proteins])
-            self.reference.fam = association_matrix(reference.annotations.terms[np.flatnonzero(outside)], FamSettings())
-        self.tune, self.test = (HeldOut(sample.labels[sample.parts[part]], self.ontology) for part in (TUNE, TEST))
-        card = {"labels": sample.kind, "sample": len(sample.proteins), "seed": seed, "cutoffs": {}}
-        self.model = Model({"engine": search.engine}, card)
+class Lessons:
+    """All that one member of a model may learn from: everything but its fold."""
+
+    def __init__(self, reference: Reference, sample: Sample, fold: int, seed: int):
+        self.reference, self.ontology, self.labels = reference, reference.ontology, sample.labels
+        self.random = np.random.default_rng([seed, fold])
+        self.examples = [own for own in sample.examples if own.fold != fold]
+        proteins = np.concatenate([own.proteins for own in sample.examples if own.fold == fold] or [np.zeros(0, int)])
+        self.member = Model({"unseen": np.sort(reference.sequence_of[proteins]).tolist()})
+
+    @cached_property
+    def unseen(self) -> Array:
+        """For each protein of the reference, whether it has a sequence of the fold."""
+        return np.isin(self.reference.sequence_of, self.member.values["unseen"])
 
     @cached_property
     def background(self) -> Background:
-        proteins = np.sort(self.random.permutation(self.sample.others)[:MAX_BACKGROUND])
-        labels, taxon = self.sample.labels[proteins], self.reference.annotations.taxon[proteins]
+        labelled = np.flatnonzero((np.diff(self.labels.indptr) > 0) & ~self.unseen)
+        proteins = np.sort(self.random.permutation(labelled)[:MAX_BACKGROUND])
+        labels, taxon = self.labels[proteins], self.reference.annotations.taxon[proteins]
         taxa, sizes = np.unique(taxon[taxon > 0], return_counts=True)
         largest = np.argsort(-sizes, kind="stable")[:SPECIES]
         species = taxa[largest[sizes[largest] >= MIN_SPECIES_PROTEINS]]
-        propagated, membership = (
-            self.ontology.propagate(labels),
-            np.eye(len(species) + 1)[species_columns(taxon, species)],
-        )
-        return Background(
-            proteins, propagated, novelty_weights(labels), self.ontology.aspects_of(labels), species, membership
-        )
+        membership = np.eye(len(species) + 1)[species_columns(taxon, species)]
+        propagated, judged = self.ontology.propagate(labels), self.ontology.aspects_of(labels)
+        return Background(proteins, propagated, novelty_weights(labels), judged, species, membership)
 
-    def rows(self, part: int, score: Callable[[Example], pd.DataFrame]) -> pd.DataFrame:
-        """A part's predictions, with queries numbered across its examples."""
-        examples = self.sample.examples[part]
+
+class Training:
+    def __init__(self, reference: Reference, sample: Sample, search: Search, seed: int, resources: Resources):
+        self.sample, self.search, self.seed, self.resources = sample, search, seed, resources
+        self.reference, self.ontology = reference, reference.ontology
+        folds = range(1 + max(own.fold for own in sample.examples))
+        self.lessons = [Lessons(reference, sample, fold, seed) for fold in folds]
+        labels = (sparse.vstack([own.labels for own in sample.parts[part]], format="csr") for part in (TUNE, TEST))
+        self.tune, self.test = (HeldOut(own, self.ontology) for own in labels)
+        card = {"labels": sample.kind, "sample": len(sample), "seed": seed, "cutoffs": {}}
+        self.model = Model({"engine": search.engine}, card, folds=[own.member for own in self.lessons])
+
+    def seen_by(self, example: Example) -> Reference:
+        """The reference as it would be without these proteins' experiments."""
+        return example.seen_in(self.model.members[example.fold].seen_in(self.reference))
+
+    def rows(self, examples: list[Example], score: Callable[[Example], pd.DataFrame]) -> pd.DataFrame:
+        """Their predictions, with queries numbered across the examples."""
         tables = ordered_map(score, examples, self.resources.workers)
         starts = np.cumsum([0, *(len(own.proteins) for own in examples)])
         return pd.concat(rows.assign(query=rows["query"] + start) for rows, start in zip(tables, starts, strict=False))

@@ -18,14 +18,14 @@ class Case:
     """One query, scored again so that its votes can be inspected."""
 
     hits: Hits
-    method: Method  # as it stands for the query's organism
+    method: Method  # as it stands for the query
     rows: pd.DataFrame  # its predictions
     unfiltered: pd.DataFrame  # the method's scores, before any was left out
     ballot: Ballot
 
     @classmethod
     def of(cls, hits: Hits, scorer: Scorer) -> "Case":
-        ((method, _),) = scorer.by_organism(hits)
+        ((method, _),) = scorer.groups(hits)
         rows, scored = prediction_rows(hits, method)
         return cls(hits, method, rows, scored.rows, scored.ballot)
 

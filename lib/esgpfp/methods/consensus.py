@@ -33,12 +33,15 @@ TRAINED_CUTOFFS, VOTE_CUTOFFS = (0.36, 0.9), (0.55, 0.95)
 
 class ConsensusTrees(Trees):
     kinds = (Agreement, Lineage)
-    wrong_kept = 1 / 2
+    rounds, averaged = 150, False
 
     def batch(self, example: Example) -> Batch:
         return Batch(_best(example.hits, HITS, SIGNIFICANT_EVALUE), self.reference, example.organism)
 
-    def weights(self, labels: Matrix, candidates: Candidates) -> Array:
+    def wrong_kept(self, candidates: Candidates) -> float:
+        return 1 / 2
+
+    def weights(self, example: Example, candidates: Candidates) -> Array:
         """A term counts by what it adds to its parents."""
         return 0.2 - np.log(np.clip(candidates.features["term_given_parent"], 0.02, 1))
 
@@ -52,7 +55,7 @@ class Consensus(Method):
     def __init__(self, setup: Setup):
         super().__init__(setup)
         self.hits, self.max_evalue = setup.settings.use_hits or HITS, setup.settings.max_evalue or SIGNIFICANT_EVALUE
-        model = Model.of(self.reference, self.model)
+        model = self.trained = Model.of(self.reference, self.model)
         self.trees = model and ConsensusTrees(self.reference, model)
         self.cutoffs = np.array([TRAINED_CUTOFFS if model else VOTE_CUTOFFS] * 3)
         if model is None:
@@ -75,15 +78,15 @@ class Consensus(Method):
         batch = self._batch(hits)
         voters = batch.hits.rows.assign(weight=relative_bits(batch.hits.rows) ** SHARPNESS)
         ballot = Ballot(len(hits), voters, batch.all.propagated, np.arange(len(voters)))
-        scores = self.trees.probabilities(batch) if self.trees else self._vote(ballot)
-        if self.trees and not self.trees.aspects.all():  # an aspect with too few labels for trees keeps the vote
+        scores = self.trees.probabilities(batch, self.fold) if self.trees else self._vote(ballot)
+        if self.trees and not (learned := self.trees.aspects(self.fold)).all():  # the other aspects keep the vote
             votes = self._vote(ballot)
-            scores = scores.maximum(keep_entries(votes, ~self.trees.aspects[self.ontology.aspect[votes.indices]]))
+            scores = scores.maximum(keep_entries(votes, ~learned[self.ontology.aspect[votes.indices]]))
         known = self.known_terms(hits)
         return Scored(entries(scores.maximum(known)), ballot, known)
 
     def evidence(self, hits: Hits, term: int) -> Iterable[tuple[float, str]]:
-        return self.trees.explained(self._batch(hits), term) if self.trees else ()
+        return self.trees.explained(self._batch(hits), self.fold, term) if self.trees else ()
 
     def _batch(self, hits: Hits) -> Batch:
         return Batch(_best(hits, self.hits, self.max_evalue), self.reference, self.organism)

@@ -12,7 +12,9 @@ import pandas as pd
 from esgpfp.core.arrays import Array, Matrix, matrix
 from esgpfp.core.hits import Graph, Hits, Search
 from esgpfp.core.reference import Reference
-from esgpfp.learning.sample import Example, Sample, draw_labelled
+from esgpfp.learning.new_proteins import draw_labelled
+from esgpfp.learning.sample import Sample
+from esgpfp.learning.store import Model
 from esgpfp.learning.training import Training
 from esgpfp.organisms.organism import Organism
 from esgpfp.search.levels import Searcher
@@ -33,6 +35,7 @@ class Setup:
     search: Search
     graph: Callable[[], Graph | None] = lambda: None  # to be called once there are hits
     fam: Matrix | None = None  # given x term, if the user named a file
+    added: Callable[[Hits], Matrix] | None = None  # query x term: other tools' terms, if the user gave any
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +86,9 @@ class Method(ABC):
     levels = 1  # of the search, that it uses
     cutoffs: Array = np.array([[0.35, 0.7]] * 3)  # by aspect: the lowest medium and the lowest high score
     fam: Matrix | None = None  # the associations in use
+    trained: Model | None = None  # the model in use
+    fold = -1  # the model's member that never saw these queries' labels, if another one did
+    weighs_added = False  # whether it takes `setup.added` as evidence
 
     def __init__(self, setup: Setup):
         self.setup, self.reference, self.settings = setup, setup.reference, setup.settings
@@ -94,6 +100,12 @@ class Method(ABC):
         """The same method, blind to the annotations that this organism cannot have."""
         method = copy(self)
         method.organism = organism
+        return method
+
+    def for_fold(self, fold: int) -> Self:
+        """The same method, blind to what its model learned from the proteins of this fold."""
+        method = copy(self)
+        method.fold = fold
         return method
 
     @classmethod
@@ -112,9 +124,6 @@ class Method(ABC):
 
     @abstractmethod
     def score(self, hits: Hits) -> Scored: ...
-
-    def scored_rows(self, example: Example) -> pd.DataFrame:
-        return self.score(example.hits).rows
 
     def evidence(self, hits: Hits, term: int) -> Iterable[tuple[float, str]]:
         """What it weighed for one query besides the hits' parts, for `explain`."""

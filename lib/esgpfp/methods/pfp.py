@@ -3,6 +3,8 @@
 s(f_a) = sum over hits i and their terms f_j of (b - log E_i) P(f_a | f_j). With no FAM, P is the identity.
 """
 
+from typing import Self
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -12,7 +14,7 @@ from esgpfp.core.fam import fingerprint, strong_associations
 from esgpfp.core.hits import PFP_EVALUE, Hits, significance
 from esgpfp.learning.evidence.frequency import prior_of
 from esgpfp.learning.pfp_accuracy import PfpAccuracy
-from esgpfp.learning.sample import FIT, TEST, TUNE
+from esgpfp.learning.sample import FIT, TEST, TUNE, Example
 from esgpfp.learning.store import Model
 from esgpfp.learning.training import Training
 from esgpfp.methods.method import MEDIUM, PFP_PAPER, Ballot, Method, Scored, Setup
@@ -47,27 +49,34 @@ class Pfp(Method):
             if difference := model.difference(setup.search, settings) or self._difference():
                 self.notes.append(f"PFP's scores are relative: its expected accuracy was not fitted for {difference}")
             else:
-                self.accuracy = PfpAccuracy.of(model, self.ontology.aspect)
+                self.trained, self.accuracy = model, PfpAccuracy.of(model, self.ontology.aspect)
                 self.cutoffs = np.array(model.card["cutoffs"]["pfp"])
+
+    def for_fold(self, fold: int) -> Self:
+        method = super().for_fold(fold)
+        if self.trained and fold >= 0:
+            method.fam = strong_associations(self.trained.members[fold].seen_in(self.reference).fam)
+        return method
 
     @classmethod
     def train(cls, training: Training) -> pd.DataFrame:
-        """P-values from the largest part, the curves and cut-offs from the next, and predictions for the last."""
-        method = cls(Setup(training.reference, ScoreSettings(), training.search))
-        fit, tune, test = (training.rows(part, method.scored_rows) for part in (FIT, TUNE, TEST))
-        shape = len(training.sample.parts[FIT]), len(training.ontology)
+        """P-values from a fold of FIT, the curves and cut-offs from TUNE, and predictions for TEST."""
+
+        def scored(example: Example) -> pd.DataFrame:
+            rows = cls(Setup(training.seen_by(example), ScoreSettings(), training.search)).score(example.hits).rows
+            return rows.assign(frequency=prior_of(training.model.members[example.fold])[rows["term"]])
+
+        parts = training.sample.parts
+        usual = [own for own in parts[FIT] if own.fold == 0]
+        fit, tune, test = (training.rows(own, scored) for own in (usual, parts[TUNE], parts[TEST]))
+        shape = sum(len(own.proteins) for own in usual), len(training.ontology)
         raw = matrix(fit["query"], fit["term"], fit["raw_score"].to_numpy(), shape)
-        accuracy = PfpAccuracy.of_sample(raw, prior_of(training.model), training.ontology.aspect)
-
-        def inputs(rows: pd.DataFrame) -> tuple[Array, Array, Array]:
-            term, raw_score, relative = (rows[name].to_numpy() for name in ("term", "raw_score", "score"))
-            return term, accuracy.p_values(term, raw_score), relative
-
-        accuracy = accuracy.fitted(training.tune.outcomes(tune, accuracy.features(*inputs(tune))))
+        accuracy = PfpAccuracy.of_sample(raw, training.ontology.aspect)
+        tune, test = (own.assign(p_value=accuracy.p_values(own)) for own in (tune, test))
+        accuracy = accuracy.fitted(training.tune.outcomes(tune, accuracy.features(tune)))
         accuracy.store(training.model)
-        tune, test = (rows.assign(score=accuracy.expected(*inputs(rows))) for rows in (tune, test))
-        medium = np.minimum(training.tune.cutoffs(tune)[:, 0], REPORTED_ACCURACY)
-        training.model.card["cutoffs"]["pfp"] = [[own, REPORTED_ACCURACY] for own in medium.tolist()]
+        tune, test = (rows.assign(score=accuracy.expected(rows)) for rows in (tune, test))
+        training.model.card["cutoffs"]["pfp"] = training.tune.cutoffs(tune, REPORTED_ACCURACY)
         return test
 
     def _difference(self) -> str | None:
@@ -108,10 +117,12 @@ class Pfp(Method):
         rows = entries(ballot.tally(), "raw_score")
         term, raw = rows["term"].to_numpy(), rows["raw_score"].to_numpy()
         relative = raw / rows.groupby(["query", self.ontology.aspect[term]])["raw_score"].transform("max").to_numpy()
-        if self.accuracy is None:
-            return Scored(rows.assign(score=relative, p_value=np.nan), ballot)
-        p_value = self.accuracy.p_values(term, raw)
-        return Scored(rows.assign(score=self.accuracy.expected(term, p_value, relative), p_value=p_value), ballot)
+        rows = rows.assign(score=relative, p_value=np.nan)
+        if self.trained is None or self.accuracy is None:
+            return Scored(rows, ballot)
+        rows["p_value"] = self.accuracy.p_values(rows)
+        frequency = prior_of(self.trained.members[max(self.fold, 0)])[term]
+        return Scored(rows.assign(score=self.accuracy.expected(rows.assign(frequency=frequency))), ballot)
 
     def grade(self, rows: pd.DataFrame) -> Array:
         if self.accuracy is not None:

@@ -38,10 +38,9 @@ class Scorer:
         self.reference, self.batches, self.is_default = reference, source.batches, settings.method is None
         settings = replace(settings, method=settings.method or next(iter(METHODS)))
         fam = fam if settings.fam is None else read_fam(settings.fam, reference)
-        self.method: Method = load(METHODS, str(settings.method))(
-            Setup(reference, settings, source.search, source.graph, fam)
-        )
         self.added = added if added and added.sources else None
+        setup = Setup(reference, settings, source.search, source.graph, fam, self.added.stated if self.added else None)
+        self.method: Method = load(METHODS, str(settings.method))(setup)
         self.columns = self.method.columns + ("source",) * bool(self.added)
         self.organisms = self._organisms(
             str(settings.taxon or self.method.default_taxon).strip(), source.search.organism
@@ -89,6 +88,11 @@ class Scorer:
         if unused := sorted(f"--{dashed(name)}" for name in given if name not in (*COMMON_OPTIONS, *method.options)):
             yield f"The method {settings.method} does not use {', '.join(unused)}"
         yield from method.notes
+        if method.setup.search.settings.exclude_self and method.trained and not method.trained.folds:
+            yield (
+                "Warning: this model is from an earlier esgpfp, and favors the entries that it was fitted to even with "
+                "--exclude-self; for a fair test, train it again with `build --from` and a --seed of 2"
+            )
         yield from self.organisms.notes() if self.organisms else ()
         if NAMES not in self.reference.bundle:
             yield "The reference has no names, so products are empty; `build` it again from UniProt's files to get them"
@@ -96,16 +100,18 @@ class Scorer:
     def closing_notes(self) -> Iterator[str]:
         return self.added.closing_notes() if self.added else iter(())
 
-    def by_organism(self, hits: Hits) -> Iterator[tuple[Method, Array]]:
-        """The method as it stands for each organism, and the queries that are judged as that."""
-        if self.organisms is None:
-            return iter([(self.method, np.arange(len(hits)))])
-        return ((self.method.for_organism(organism), queries) for organism, queries in self.organisms.groups(hits))
+    def groups(self, hits: Hits) -> Iterator[tuple[Method, Array]]:
+        """The method as it stands for each organism and fold, and the queries that are judged by that."""
+        method, everyone = self.method, np.arange(len(hits))
+        folds = method.trained.fold_of(hits.excluded, self.reference) if method.trained else np.full(len(hits), -1)
+        for organism, queries in self.organisms.groups(hits) if self.organisms else [(method.organism, everyone)]:
+            for fold in np.unique(folds[queries]).tolist():
+                yield method.for_organism(organism).for_fold(fold), queries[folds[queries] == fold]
 
     def tables(self, hits: Hits) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The predictions and the summary."""
         parts, kinds = [], np.full(len(hits), -1)
-        for method, queries in self.by_organism(hits):
+        for method, queries in self.groups(hits):
             own, kinds[queries] = hits.take(queries), method.organism.kind
             rows, _ = prediction_rows(own, method)
             rows = self.added.join(rows, own, method) if self.added else rows

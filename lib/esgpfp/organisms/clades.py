@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, Matrix, matrix, with_values
+from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, values_at, with_values
 from esgpfp.core.reference import Reference
 from esgpfp.organisms.taxonomy import Taxonomy
 
@@ -54,6 +54,10 @@ class Clades:
     def taxa_under(self, taxa: Array) -> Array:
         """The same, counting a taxon once for each term that it has."""
         return (taxa @ self._presence) @ self._ancestors
+
+    def alone_in_taxon(self, terms: Matrix, taxon: Array) -> Matrix:
+        """Of some proteins' terms, those that no other protein of the same taxon has."""
+        return keep_entries(terms, values_at(self._counts, taxon[entry_rows(terms)], terms.indices) == 1)
 
     @cached_property
     def _counts(self) -> Matrix:

@@ -21,18 +21,9 @@ MIN_KINGDOM_PROTEINS = 10_000
 class Organism(Memo):
     """An organism that lies somewhere in a clade. With the node -1, nothing is known of it."""
 
-    def __init__(
-        self,
-        reference: Reference,
-        node: int = -1,
-        *,
-        given: bool = False,
-        hidden: Array | None = None,
-        unseen: Array | None = None,
-    ):
-        """`given` if the user named it. Training leaves `hidden` taxa and `unseen` proteins out of the counts."""
+    def __init__(self, reference: Reference, node: int = -1, *, given: bool = False, hidden: Array | None = None):
+        """`given` if the user named it. Training leaves `hidden` taxa out of the counts."""
         self.reference, self.node, self.given, self.hidden = reference, node, given, hidden
-        self.unseen = np.zeros(0, int) if unseen is None else unseen
 
     @cached_property
     def clades(self) -> Clades:

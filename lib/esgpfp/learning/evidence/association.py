@@ -1,14 +1,16 @@
 """The labels that tend to go with the hits' terms: by the FAM, and by P(label | annotation)."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 
 from esgpfp.core.arrays import Array, Matrix, at_least, entry_rows, from_lists, keep_entries, to_lists, with_values
+from esgpfp.core.fam import association_matrix
 from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence, HitTerms
 from esgpfp.learning.evidence.homology import hit_weights
-from esgpfp.learning.training import Training
+from esgpfp.learning.store import Model
+from esgpfp.learning.training import Lessons
+from esgpfp.settings import FamSettings
 
 SHRINKAGE = 5  # a small count is pulled toward 0, as if by this many further proteins
 MIN_STORED = 0.03
@@ -19,15 +21,17 @@ class Association(Evidence):
     explained = {"association": "association with the hits' terms, summed over them"}
 
     @classmethod
-    def fit(cls, training: Training) -> None:
-        own = training.background
-        given = Matrix(training.reference.annotations.terms[own.proteins].T)
+    def fit(cls, lessons: Lessons) -> None:
+        own = lessons.background
+        given = Matrix(lessons.reference.annotations.terms[own.proteins].T)
         given = with_values(given, own.weight[given.indices])
         together = given @ own.labels
-        totals = (given @ own.judged)[entry_rows(together), training.ontology.aspect[together.indices]] + SHRINKAGE
+        totals = (given @ own.judged)[entry_rows(together), lessons.ontology.aspect[together.indices]] + SHRINKAGE
         found = with_values(together, (together.data / totals).astype(np.float32))
         found = keep_entries(found, (together.data > 1) & (found.data >= MIN_STORED)).sorted_indices()
-        training.model.terms |= {"associated": to_lists(found), "association": to_lists(found, found.data)}
+        lessons.member.terms |= {"associated": to_lists(found), "association": to_lists(found, found.data)}
+        fam = association_matrix(lessons.reference.annotations.terms[np.flatnonzero(~lessons.unseen)], FamSettings())
+        lessons.member.terms |= {"fam_terms": to_lists(fam), "fam": to_lists(fam, fam.data)}
 
     def proposals(self, batch: Batch) -> Iterable[Matrix]:
         yield at_least(batch.once(self._with_esg), MIN_CANDIDATE)
@@ -46,19 +50,22 @@ class Association(Evidence):
         }
 
     def _with_esg(self, batch: Batch) -> Matrix:
-        return at_least(batch.all.vote(batch.once(hit_weights)["esg"]), 0.02) @ self._table
+        return at_least(batch.all.vote(batch.once(hit_weights)["esg"]), 0.02) @ self.model.once(association_table)
 
     def _with_nearest(self, terms: HitTerms, weights: dict[str, Array]) -> tuple[Matrix, Matrix]:
-        """Over the nearest hits' terms: the mean association, and a sum of sixth powers that stands for the best."""
+        """Over the nearest hits' terms: the mean association, and the sixth power of about the best."""
         profile = terms.vote(weights["sharp"] * weights["count"])
         profile = keep_entries(profile, profile.data > 0.05)
         mean = with_values(profile, profile.data / profile.sum(axis=1)[entry_rows(profile)])
-        return mean @ self._table, profile.power(3) @ self._sixth_powers
+        return mean @ self.model.once(association_table), profile.power(3) @ self.model.once(sixth_powers)
 
-    @cached_property
-    def _table(self) -> Matrix:
-        return from_lists(self.model.terms["associated"], len(self.ontology), self.model.terms["association"])
 
-    @cached_property
-    def _sixth_powers(self) -> Matrix:
-        return with_values(self._table, self._table.data.astype(float) ** 6)
+def association_table(model: Model) -> Matrix:
+    """Annotation x label."""
+    return from_lists(model.terms["associated"], len(model.terms["associated"]), model.terms["association"])
+
+
+def sixth_powers(model: Model) -> Matrix:
+    """The sum of these stands for the best of several associations."""
+    table = model.once(association_table)
+    return with_values(table, table.data.astype(float) ** 6)

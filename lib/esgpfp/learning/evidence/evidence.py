@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -14,11 +14,11 @@ from esgpfp.core.hits import Hits
 from esgpfp.core.memo import Memo
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.reference import Reference
+from esgpfp.learning.knowledge import Knowledge
+from esgpfp.learning.sample import Example
 from esgpfp.learning.store import Model
+from esgpfp.learning.training import Lessons
 from esgpfp.organisms.organism import Organism
-
-if TYPE_CHECKING:
-    from esgpfp.learning.training import Training
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +44,19 @@ class HitTerms:
 class Batch(Memo):
     """Some queries' hits, with those of the hits' annotations that the organism can have."""
 
-    def __init__(self, hits: Hits, reference: Reference, organism: Organism, terms: Matrix | None = None):
-        """`terms` stand in for the hits' annotations."""
+    def __init__(self, hits: Hits, reference: Reference, organism: Organism, knowledge: Knowledge | None = None):
         subject, annotations = hits.rows["subject"].to_numpy(), reference.annotations
         self.hits, self.organism = hits, organism
         self.all, self.experimental = (
-            HitTerms(hits, organism.possible(own), reference.ontology)
-            for own in (annotations.terms[subject] if terms is None else terms, annotations.experimental[subject])
+            HitTerms(hits, organism.possible(own[subject]), reference.ontology)
+            for own in (annotations.terms, annotations.experimental)
         )
+        own = knowledge or Knowledge.none(len(hits), len(reference.ontology))
+        self.knowledge = replace(own, untested=organism.possible(own.untested))
+
+    @classmethod
+    def of(cls, example: Example, reference: Reference) -> "Batch":
+        return cls(example.hits, example.seen_in(reference), example.organism, example.knowledge)
 
     @cached_property
     def untested(self) -> HitTerms:
@@ -67,6 +72,7 @@ class Candidates:
         for kind in kinds:
             for proposed in kind.proposals(batch):
                 chosen[entry_rows(proposed), proposed.indices] = True
+        chosen[ontology.propagate(batch.knowledge.tested).nonzero()] = False  # these are no question
         possible = (ontology.depth > 0) & ~batch.organism.suppressed
         self.query, self.term = np.divmod(np.flatnonzero(chosen & possible), len(ontology))
         self.place = np.full(chosen.shape, len(self.term), np.int32)  # all other cells share one spare place
@@ -119,8 +125,8 @@ class Evidence(ABC):
         self.reference, self.ontology, self.model = reference, reference.ontology, model
 
     @classmethod  # noqa: B027
-    def fit(cls, training: "Training") -> None:
-        """Put what it learns into `training.model`, where the constructor finds it."""
+    def fit(cls, lessons: Lessons) -> None:
+        """Put what it learns into `lessons.member`, where the constructor finds it."""
 
     def proposals(self, batch: Batch) -> Iterable[Matrix]:
         """Query x term: the cells that it makes candidates."""

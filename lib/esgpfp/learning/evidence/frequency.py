@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from esgpfp.core.annotations import proteins_under
 from esgpfp.core.arrays import Array, Matrix, divide, matrix, to_numpy
 from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence
 from esgpfp.learning.store import Model
-from esgpfp.learning.training import Training
+from esgpfp.learning.training import Lessons
 
 MIN_PRIOR = 0.06  # for a term to be every query's candidate
 
@@ -23,10 +24,12 @@ class Frequency(Evidence):
     explained = {"prior": "frequency in the reference"}
 
     @classmethod
-    def fit(cls, training: Training) -> None:
-        own = training.background
-        prior = divide(own.weight @ own.labels, (own.weight @ own.judged)[training.ontology.aspect])
-        training.model.terms["prior"] = pa.array(prior)
+    def fit(cls, lessons: Lessons) -> None:
+        own = lessons.background
+        prior = divide(own.weight @ own.labels, (own.weight @ own.judged)[lessons.ontology.aspect])
+        unseen = proteins_under(lessons.reference.annotations.terms[np.flatnonzero(lessons.unseen)], lessons.ontology)
+        annotated = lessons.reference.proteins_under() - unseen
+        lessons.member.terms |= {"prior": pa.array(prior), "annotated": pa.array(annotated.astype(np.int32))}
 
     def proposals(self, batch: Batch) -> Iterable[Matrix]:
         yield matrix(np.zeros(len(self._common)), self._common, True, (1, len(self.ontology)))[[0] * len(batch.hits)]
@@ -37,8 +40,13 @@ class Frequency(Evidence):
             "prior": prior[term],
             "prior_given_parents": divide(prior[term], self._rarest_parent[term]),
             "depth": self.ontology.depth[term],
-            "annotated": np.log1p(self.reference.proteins_under()[term]).round(1),
+            "annotated": np.log1p(self._annotated[term]).round(1),
         }
+
+    @cached_property
+    def _annotated(self) -> Array:
+        """How many proteins have each term. Before format version 3, a model used the reference's count."""
+        return np.asarray(self.model.terms.get("annotated", self.reference.proteins_under()))
 
     @cached_property
     def _common(self) -> Array:

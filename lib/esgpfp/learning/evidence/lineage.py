@@ -1,9 +1,11 @@
 """The organism: the votes of hits in its clades, how many clades agree, and how common the term is in each."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, divide
+from esgpfp.core.arrays import Array, Matrix, divide, entry_rows, matrix, values_at
 from esgpfp.core.hits import relative_bits
 from esgpfp.learning.evidence.agreement import SHARPNESS
 from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence, Votes
@@ -23,28 +25,66 @@ def _clades(organism: Organism) -> list[Array]:
     return [members[0], *(members[max((share >= least).sum() - 1, 0)] for least in (WIDE, NARROW))]
 
 
-def _of_terms(organism: Organism) -> dict[str, Array]:
-    clades, everyone, ontology = organism.clades, organism.counted, organism.reference.ontology
-    unseen = organism.reference.annotations.take(organism.unseen[everyone[clades.taxon_of[organism.unseen]]])
-    overall = clades.annotations_under(everyone) - (unseen.terms.sum(axis=0) @ ontology.ancestors)
-    tested = (
-        clades.annotations_under(everyone, experimental=True) - unseen.experimental.sum(axis=0) @ ontology.ancestors
-    )
+class _Counts(NamedTuple):
+    """For each term, the annotations to it or to a descendant in some taxa."""
 
-    def in_clade(taxa: Array) -> tuple[Array, ...]:
+    taxa: Array
+    proteins: int
+    annotations: Array
+    experimental: Array
+
+
+def _counts(organism: Organism) -> list[_Counts]:
+    """In the whole reference, and in each of the organism's three clades."""
+    under = organism.clades.annotations_under
+    groups = organism.counted, *organism.once(_clades)
+    return [_Counts(own, organism.size_of(own), under(own), under(own, experimental=True)) for own in groups]
+
+
+def _spread(organism: Organism) -> tuple[Array, Array]:
+    """For each term, the taxa that have it, and its rarest parent."""
+    overall, parents = organism.once(_counts)[0].annotations, organism.reference.ontology.parents
+    rarest, order = np.arange(len(overall)), np.argsort(-overall[parents.indices], kind="stable")
+    rarest[entry_rows(parents)[order]] = parents.indices[order]  # the last one written stays
+    return organism.clades.taxa_under(organism.counted), rarest
+
+
+def _of_terms(batch: Batch, candidates: Candidates) -> dict[str, Array]:
+    """No count includes the entries that the query has excluded, such as its own."""
+    organism, excluded, term = batch.organism, batch.hits.excluded, candidates.term
+    ontology, taxon = organism.reference.ontology, organism.clades.taxon_of[excluded.indices]
+    own = organism.reference.annotations.take(excluded.indices)
+
+    def of_own(terms: Matrix, taxa: Array, under: Array = term) -> Array | int:
+        if not excluded.nnz:
+            return 0
+        owners = matrix(entry_rows(excluded), np.arange(len(taxon)), taxa[taxon] * 1.0, (len(batch.hits), len(taxon)))
+        return values_at(owners @ terms @ ontology.ancestors, candidates.query, under)
+
+    def counted(counts: _Counts) -> tuple[Array, Array]:
+        return (
+            counts.annotations[term] - of_own(own.terms, counts.taxa),
+            counts.experimental[term] - of_own(own.experimental, counts.taxa),
+        )
+
+    everyone, *in_clades = organism.once(_counts)
+    overall, tested = counted(everyone)
+
+    def in_clade(counts: _Counts) -> tuple[Array, ...]:
         """Annotations for each protein, their ratio to the whole reference's, and the experimental share."""
-        under, size = clades.annotations_under(taxa), organism.size_of(taxa)
-        if not size:
-            return (np.full(len(overall), np.nan),) * 3
-        lift = (under + 1) / (overall * size / organism.size_of(everyone) + 1)
-        return under / size, lift, clades.annotations_under(taxa, experimental=True) / (under + 1)
+        if not counts.proteins:
+            return (np.full(len(term), np.nan),) * 3
+        under, experimental = counted(counts)
+        lift = (under + 1) / (overall * counts.proteins / everyone.proteins + 1)
+        return under / counts.proteins, lift, experimental / (under + 1)
 
-    domain, wide, narrow = map(in_clade, organism.once(_clades))
-    taxa_under = clades.taxa_under(everyone)
+    domain, wide, narrow = map(in_clade, in_clades)
+    taxa_under, parent = (values[term] for values in organism.once(_spread))
+    taxa_under = taxa_under - of_own(organism.clades.alone_in_taxon(own.terms, taxon), everyone.taxa)
     return {
-        "term_depth": ontology.depth,
+        "term_depth": ontology.depth[term],
         "term_annotations": np.log1p(overall).round(1),
-        "term_given_parent": divide(overall, ontology.lowest_parent(overall, overall.max())),
+        "term_given_parent": divide(overall, everyone.annotations[parent] - of_own(own.terms, everyone.taxa, parent)),
         "term_experimental": divide(tested, overall),
         "term_taxa": np.log1p(taxa_under).round(1),
         "term_taxa_for_each_test": taxa_under / (tested + 1),
@@ -95,5 +135,5 @@ class Lineage(Evidence):
             "branch_vote": votes.share("branch"),
             "branches": votes.carries["branches"],
             "branches_share": votes.share("branches"),
-            **{name: values[candidates.term] for name, values in organism.once(_of_terms).items()},
+            **_of_terms(batch, candidates),
         }

@@ -10,7 +10,7 @@ from esgpfp.core.properties import SUMMARY, sequence_properties
 from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence
 from esgpfp.learning.evidence.frequency import prior_of
 from esgpfp.learning.store import Model
-from esgpfp.learning.training import Training
+from esgpfp.learning.training import Lessons
 
 MIN_REGRESSED_PRIOR = 0.01
 MAX_HIDDEN_UNITS = 1024
@@ -35,19 +35,19 @@ class Regression:
 
 class Composition(Evidence):
     @classmethod
-    def fit(cls, training: Training) -> None:
-        reference, own, aspect = training.reference, training.background, training.ontology.aspect
-        terms = np.flatnonzero(prior_of(training.model) >= MIN_REGRESSED_PRIOR)
+    def fit(cls, lessons: Lessons) -> None:
+        reference, own, aspect = lessons.reference, lessons.background, lessons.ontology.aspect
+        terms = np.flatnonzero(prior_of(lessons.member) >= MIN_REGRESSED_PRIOR)
         properties = sequence_properties(reference.sequences.take(reference.sequence_of[own.proteins]).to_pylist())
-        projection = _random_projection(properties, training.random)
+        projection = _random_projection(properties, lessons.random)
         units = _hidden(properties, projection)
         coefficients = np.zeros((units.shape[1], len(terms)))
         for index in range(3):
             columns = aspect[terms] == index
             coefficients[:, columns] = _ridge(units, own.labels[:, terms[columns]], own.weight * own.judged[:, index])
         coefficients = np.hstack([coefficients, _ridge(units, own.membership, own.weight)]).astype(np.float32)
-        training.model.values["regressed_terms"] = terms.tolist()
-        training.model.tables |= {"projection": projection, "regression": coefficients.T}
+        lessons.member.values["regressed_terms"] = terms.tolist()
+        lessons.member.tables |= {"projection": projection, "regression": coefficients.T}
 
     def features(self, batch: Batch, candidates: Candidates) -> dict[str, Array]:
         regression, query, term = self.model.once(Regression), candidates.query, candidates.term
