@@ -17,7 +17,7 @@ A = sequence("A")
     "saved",
     [
         f"\ufeff>x a title\r\n{A[:50]}\r\n{A[50:]}\r\n".encode(),
-        f"\n\n> x\tprot\xe9ine\n\n{A.lower()}*\n\n".encode("latin-1"),
+        f"\n\n> x\tprot\xe9ine\n\n{A.lower()}*\n\n".encode(),
         f">x # 204 # 629 # -1 # ID=1_1\r{A[:9]} {A[9:20]}--{A[20:]}.".encode(),
         f";a comment\n>x\n  1 {A[:60]}\n 61 {A[60:]}\n".encode(),
     ],
@@ -45,7 +45,7 @@ def test_ids_come_back_unchanged_and_odd_records_stop_nothing(cli, toy):
 
 def test_a_formula_is_guarded_in_tables_and_read_back_as_it_was(cli, toy):
     cli("predict", write("q", fasta_text({"=1+1": A, "'quoted": A, '"x"': A})), "-r", toy, "-o", "out")
-    assert table("out/summary.tsv")["protein"].tolist() == ["'=1+1", "''quoted", '\'"x"']
+    assert table("out/summary.tsv")["protein"].tolist() == ["'=1+1", "'quoted", '\'"x"']
     cli("export", "out/predictions.tsv", "-r", toy, "-o", "topgo", "--format", "topgo")
     assert [line.split("\t")[0] for line in Path("topgo").read_text().splitlines()] == ["=1+1", "'quoted", '"x"']
 

@@ -23,6 +23,7 @@ from esgpfp.commands.split import split
 from esgpfp.commands.validate import validate
 from esgpfp.core.reference import Reference
 from esgpfp.formats.results import Results, read_results
+from esgpfp.runtime.columns import Columns
 from esgpfp.runtime.errors import EngineError, EsgpfpError, InputError, UsageError
 from esgpfp.settings import (
     BenchmarkSettings,
@@ -37,9 +38,9 @@ from esgpfp.settings import (
 )
 
 __all__ = [
-    "BenchmarkSettings", "BuildSettings", "EngineError", "EnrichSettings", "EsgpfpError", "EvaluateSettings",
-    "ExportSettings", "FamSettings", "InputError", "Reference", "Resources", "Results", "ScoreSettings",
-    "SearchSettings", "UsageError", "benchmark", "build", "demo", "enrich", "evaluate", "explain", "export", "fam",
-    "info", "merge", "neighbors", "predict", "read_results", "rebuild", "report", "score", "search", "split",
-    "validate",
+    "BenchmarkSettings", "BuildSettings", "Columns", "EngineError", "EnrichSettings", "EsgpfpError",
+    "EvaluateSettings", "ExportSettings", "FamSettings", "InputError", "Reference", "Resources", "Results",
+    "ScoreSettings", "SearchSettings", "UsageError", "benchmark", "build", "demo", "enrich", "evaluate", "explain",
+    "export", "fam", "info", "merge", "neighbors", "predict", "read_results", "rebuild", "report", "score", "search",
+    "split", "validate",
 ]  # fmt: skip

@@ -18,6 +18,8 @@ COMMANDS = (
     *("demo", "predict", "search", "score", "build", "info", "fam", "report", "explain", "export", "enrich"),
     *("validate", "evaluate", "benchmark", "split", "merge", "neighbors"),
 )
+# What schedulers and closing terminals send to end a job, or to warn of its end.
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU, signal.SIGUSR1, signal.SIGUSR2)
 
 
 class _InOrder(click.Group):
@@ -69,9 +71,17 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
+def _stop(*_: object) -> NoReturn:
+    """Clean up as Ctrl-C does. Schedulers repeat their signal, which must not cut that short."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def run() -> NoReturn:
-    # A scheduler's SIGTERM then cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _stop)
     # Work is spread over --threads by this package, so libraries must not add a thread for every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.exit(main())

@@ -113,7 +113,9 @@ class BuildSettings(Settings):
     engine: str | None = option(None, ENGINES, "[default: mmseqs; hmmer for a small reference if it is missing]")
     evidence: str = option("all", EVIDENCE_FILTERS, "Which annotations to keep.")
     keep_unannotated: bool = option(False, bool, "Keep sequences with no annotation.")
-    neighbors: bool = option(False, bool, "Store each protein's own hits, so that ESG needs one search a query.")
+    neighbors: bool | None = option(
+        None, bool, "Store each protein's own hits, so that ESG needs one search a query.  [default: as --from has]"
+    )
     train: bool = option(True, bool, "Fit consensus, the blend and PFP's expected accuracy.")
     train_size: int | None = option(None, int, "Proteins to train on.  [default: what suits the engine]", 1)
     labels: str = option("auto", ("auto", "experimental", "all"), "What the blend and PFP learn to predict.")
@@ -250,7 +252,9 @@ class BenchmarkSettings(Settings):
     hold_out: tuple[Taxon, ...] = option(
         (), str, "This whole clade leaves the reference, and gives the targets.", metavar="TAXON", repeats="hold-out"
     )
-    per_species: int = option(200, int, "Hold-out: targets for each species.", 1)
+    per_species: int | None = option(
+        None, int, "Hold-out: targets for each species.  [default: 200, and at most a fifth of all proteins]", 1
+    )
     seed: int = option(1, int, "Hold-out: chooses the targets.", 0)
     require_hit: bool = option(False, bool, "Hold-out: only targets with an annotated hit below E = 0.01.")
     max_identity: float | None = option(None, float, "Hold-out: only targets with no significant hit above this.", 0, 1)

@@ -1,5 +1,6 @@
 """A benchmark's targets, their truth, and the rest of the data for a reference that has not seen it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from esgpfp.core.arrays import Array, Matrix, entry_rows, matrix, positions, to_
 from esgpfp.core.names import Naming
 from esgpfp.core.ontology import ASPECTS
 from esgpfp.core.reference import Reference
-from esgpfp.evaluation.splits import TimeSplit, hold_out
+from esgpfp.evaluation.splits import TimeSplit, hold_out, thinned
 from esgpfp.formats.annotation_rows import read_annotation_rows
 from esgpfp.formats.fasta import uniprot_style, write_fasta
 from esgpfp.formats.obo import read_ontology
@@ -23,16 +24,16 @@ from esgpfp.formats.taxdump import read_taxonomy
 from esgpfp.formats.text import TextFile
 from esgpfp.organisms.taxonomy import Taxonomy, common_taxa, ncbi_id
 from esgpfp.runtime.errors import InputError, UsageError, examples
+from esgpfp.runtime.marks import VOUCHING_TABLE, digest_key, sha256
 from esgpfp.runtime.progress import count, log
 from esgpfp.search.engine import each_sequence
 from esgpfp.search.levels import Searcher
 from esgpfp.settings import BenchmarkSettings, BuildSettings, FilePath, Resources, SearchSettings, Taxon
 
 TRUTH_FILES = {"no": "truth.tsv", "limited": "truth_limited.tsv", "partial": "truth_partial.tsv"}
-FILES = (
-    *("targets.fasta", "species.tsv", "knowledge.tsv", "known.tsv", *TRUTH_FILES.values()),
-    *("reference_sequences.fasta", "reference_annotations.tsv"),
-)
+FASTA_FILES = ("targets.fasta", "reference_sequences.fasta")
+TIME_SPLIT_FILES = ("knowledge.tsv", "known.tsv", TRUTH_FILES["limited"], TRUTH_FILES["partial"])
+FILES = (*FASTA_FILES, VOUCHING_TABLE, TRUTH_FILES["no"], "reference_annotations.tsv", *TIME_SPLIT_FILES)
 
 
 class Benchmark:
@@ -109,19 +110,35 @@ class Benchmark:
         needed: set[int] = set()
         # Proteins of unknown species form a group only when no species is known.
         for taxon in dict.fromkeys(self.species) or present[(present > 0) | (len(present) == 1)]:
-            chosen = hold_out(eligible[taxa[eligible] == taxon], sequence_of, settings, hits_of, taken, needed)
-            log.info(f"Species {taxon or 'unknown'}: {count(len(chosen), 'target')}")
-            targets += sorted(chosen)
+            targets += sorted(
+                hold_out(eligible[taxa[eligible] == taxon], sequence_of, settings, hits_of, taken, needed)
+            )
         held = np.array(targets, int)
+        if settings.per_species is None and not settings.hold_out:
+            held = self._spared(held, eligible, sequence_of)
+        for taxon, number in Counter(taxa[held].tolist()).items():
+            log.info(f"Species {taxon or 'unknown'}: {count(number, 'target')}")
         leaves |= np.isin(sequence_of, sequence_of[held])
         self.write_sides(held, taxa, rows[~leaves[rows["protein"]]])
         self.write_terms("truth.tsv", matrix(held, held, True, (self.size, self.size)) @ truth)
+
+    def _spared(self, targets: Array, shuffled: Array, sequence_of: Array) -> Array:
+        """Many small species would otherwise leave little of the reference."""
+        annotated, drawn = np.unique(self.rows["protein"]), shuffled[np.isin(shuffled, targets)]
+        copies = np.bincount(sequence_of[annotated], minlength=self.size)[sequence_of[drawn]]
+        kept = thinned(drawn, copies, len(annotated))
+        if len(kept) < len(targets):
+            log.info(
+                f"Drawing {len(kept):,} of {count(len(targets), 'possible target')}, so that most of the "
+                f"{len(annotated):,} proteins stay in the reference; --per-species overrides this"
+            )
+        return targets[np.isin(targets, kept)]
 
     def split_by_time(self, later: FilePath | None) -> None:
         """The reference keeps all that was known before, of the targets too, as in CAFA."""
         before, after, settings = self.rows, self.rows, self.settings
         if later:
-            after = self.usable(read_annotation_rows(TextFile(later)), later)
+            after = self.usable(read_annotation_rows(TextFile(later), self.proteins.ids), later)
         elif undated := int((after["date"] == 0).sum()):
             message = f"has {count(undated, 'row')} with no date; give a GAF file, or two releases with --later"
             raise InputError(message, self.path)
@@ -158,12 +175,12 @@ class Benchmark:
     def taxa(self, rows: pd.DataFrame) -> Array:
         return rows.groupby("protein")["taxon"].max().reindex(range(self.size), fill_value=0).to_numpy()
 
-    def write_table(self, name: str, rows: pd.DataFrame) -> None:
+    def write_table(self, name: str, rows: pd.DataFrame, **header: str) -> None:
         named = {"protein": self.proteins.ids, "term": self.ontology.ids}
         rows = rows.assign(
             **{key: to_numpy(ids.take(rows[key].to_numpy())) for key, ids in named.items() if key in rows}
         )
-        write_frame(self.folder / name, "benchmark", {"go-release": self.ontology.release}, rows)
+        write_frame(self.folder / name, "benchmark", {"go-release": self.ontology.release, **header}, rows)
 
     def write_terms(self, name: str, terms: Matrix) -> None:
         self.write_table(name, pd.DataFrame({"protein": entry_rows(terms), "term": terms.indices}))
@@ -182,5 +199,6 @@ class Benchmark:
         write_fasta(
             self.folder / "reference_sequences.fasta", zip(titles, each_sequence(sequences.take(kept)), strict=True)
         )
-        self.write_table("species.tsv", pd.DataFrame({"protein": targets, "taxon": taxa[targets]}))
+        digests = {digest_key(path): sha256(path) for path in map(self.folder.joinpath, FASTA_FILES)}
+        self.write_table(VOUCHING_TABLE, pd.DataFrame({"protein": targets, "taxon": taxa[targets]}), **digests)
         self.write_table("reference_annotations.tsv", left[["protein", "term", "evidence", "taxon"]].drop_duplicates())

@@ -96,7 +96,7 @@ class SequenceFile:
             return self.rows
         if annotations is None:
             raise UsageError("give --annotations; only a UniProt flat file brings its own")
-        return self._completing(read_annotation_rows(TextFile(annotations), named=True))
+        return self._completing(read_annotation_rows(TextFile(annotations), self.ids, named=True))
 
     def _completing(self, blocks: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         """The rows get the headers' taxa where they have none, and the proteins a GAF file's names likewise."""

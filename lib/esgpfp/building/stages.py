@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,11 @@ from esgpfp.runtime.outputs import new_folder
 from esgpfp.runtime.progress import count, log
 from esgpfp.search.levels import Searcher
 from esgpfp.search.neighbors import Shard, checkpoints_for, compute_shard
-from esgpfp.settings import BuildSettings, FilePath, Resources
+from esgpfp.settings import BuildSettings, FilePath, Resources, dashed
 
 # With more sequences, HMMER would take too long to stand in for a missing MMseqs2.
 MAX_SEQUENCES_FOR_HMMER = 20_000
+TRAINING_OPTIONS = ("train_size", "labels", "seed")
 
 
 def build_from_files(sources: Sources, output: FilePath, settings: BuildSettings, resources: Resources) -> None:
@@ -52,10 +54,13 @@ def build_from_reference(
     kept += [name for name in (parts.NAMES, parts.XREFS) if name in old.bundle]
     kept += [] if taxonomy else [parts.TAXONOMY]
     kept += [parts.CONSTRAINTS] if parts.CONSTRAINTS in old.bundle and not constraints else []
-    if engine == old.manifest["engine"]["name"]:
-        kept += [parts.NEIGHBORS] if parts.NEIGHBORS in old.bundle and not shards else []
-        asks_new_model = (settings.train_size, settings.labels, settings.seed) != (None, "auto", BuildSettings.seed)
-        kept += [] if asks_new_model else [name for model in models() for name in old.bundle.names(model)]
+    same_engine, had_neighbors = engine == old.manifest["engine"]["name"], parts.NEIGHBORS in old.bundle
+    if had_neighbors and same_engine and not shards:
+        kept.append(parts.NEIGHBORS)
+    elif had_neighbors and not shards and settings.neighbors is None:
+        log.info(f"The stored neighbors are another engine's, so {engine} finds them again; --no-neighbors skips that")
+        settings = replace(settings, neighbors=True)
+    kept += _kept_models(old, settings, same_engine=same_engine)
     with checkpoints_for(output) as checkpoints, new_folder(output, [old, taxonomy, constraints, *shards]) as folder:
         for name in kept:
             old.bundle.copy(name, folder)
@@ -66,6 +71,26 @@ def build_from_reference(
         description = {key: old.manifest[key] for key in ("digest", "go_release", "counts", "evidence")}
         _finish(folder, description, engine, shards, checkpoints, settings, resources)
     _announce(output)
+    new = Reference(output).bundle
+    if lost := [model for model in models() if old.bundle.names(model) and not new.names(model)]:
+        methods = ", ".join(method for model in lost for method in models()[model])
+        reason = "training gave none" if settings.train else "they fit only its engine, and --no-train was given"
+        log.warning(f"Warning: unlike {old.folder}, {output} has no trained models for {methods}: {reason}")
+    if had_neighbors and parts.NEIGHBORS not in new:
+        log.info(f"Unlike {old.folder}, {output} has no stored neighbors, since they fit only its engine")
+
+
+def _kept_models(old: Reference, settings: BuildSettings, *, same_engine: bool) -> list[str]:
+    """A model holds for its engine. Training options replace it only if there is training."""
+    files = [name for model in models() for name in old.bundle.names(model)]
+    asked = [name for name in TRAINING_OPTIONS if getattr(settings, name) != getattr(BuildSettings, name)]
+    options = ", ".join(f"--{dashed(name)}" for name in ([] if same_engine else ["engine"]) + asked)
+    if files and options and settings.train:
+        log.info(f"The models are trained again, because of {options}")
+        return []
+    if asked and not settings.train:
+        log.info(f"With --no-train, {', '.join(f'--{dashed(name)}' for name in asked)} has no effect")
+    return files if same_engine else []
 
 
 def _finish(

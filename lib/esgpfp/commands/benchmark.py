@@ -1,4 +1,4 @@
-from esgpfp.commands.options import command, file, output
+from esgpfp.commands.options import columns, command, file, output
 from esgpfp.runtime.errors import UsageError
 from esgpfp.runtime.outputs import new_files
 from esgpfp.runtime.process import scratch_folder
@@ -35,7 +35,7 @@ def benchmark(
     >>> open("test/targets.fasta").read().count(">")
     30
     """
-    from esgpfp.building.benchmark import FILES, Benchmark
+    from esgpfp.building.benchmark import FILES, TIME_SPLIT_FILES, Benchmark
     from esgpfp.building.content import Sources
 
     if later and settings.date:
@@ -46,7 +46,8 @@ def benchmark(
     if searches and settings.hold_out:
         raise UsageError("--require-hit and --max-identity would count hits in the clade; leave out them or --hold-out")
     sources = Sources(sequences, annotations, ontology, taxonomy)
-    with new_files(output, dict.fromkeys(FILES, "benchmark"), [*sources, later]) as folder, scratch_folder() as scratch:
+    kinds, optional = dict.fromkeys(FILES, "benchmark"), () if later or settings.date else TIME_SPLIT_FILES
+    with new_files(output, kinds, [*sources, later], optional) as folder, scratch_folder() as scratch:
         data = Benchmark(sources.fetched(), folder, settings)
         if later or settings.date:
             data.split_by_time(later)
@@ -58,7 +59,7 @@ def benchmark(
 COMMAND = command(
     benchmark,
     *(file("--sequences", required=True), file("--annotations"), file("--ontology", required=True)),
-    *(file("--taxonomy", metavar="PATH"), output("DIR"), file("--later")),
+    *(file("--taxonomy", metavar="PATH"), output("DIR"), file("--later"), columns()),
     settings=BenchmarkSettings,
     resources=Resources,
 )

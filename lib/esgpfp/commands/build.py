@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from esgpfp.commands.options import ReferenceLike, command, file, output
+from esgpfp.commands.options import ReferenceLike, columns, command, file, output
 from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import BuildSettings, FilePath, Resources, listed
 
@@ -110,6 +110,7 @@ COMMAND = command(
     file("--from", "source", metavar="REF", help="Start from this reference instead of from files."),
     file("--neighbor-shard", multiple=True, help="With --from: a result of `esgpfp neighbors`. Give each one."),
     output("REF"),
+    columns(),
     run=_build_or_rebuild,
     settings=BuildSettings,
     resources=Resources,

@@ -10,6 +10,8 @@ from esgpfp.commands.options import command, output
 from esgpfp.commands.predict import predict
 from esgpfp.commands.report import report
 from esgpfp.commands.score import score
+from esgpfp.runtime.errors import UsageError
+from esgpfp.runtime.outputs import output_folder
 from esgpfp.runtime.progress import log
 from esgpfp.settings import BuildSettings, ExportSettings, FilePath, Resources, ScoreSettings, SearchSettings
 
@@ -22,6 +24,8 @@ CASES = {"P76216": "AstB", "O15394": "NCAM2", "Q13976": "PRKG1", "P09619": "PDGF
 ASPECTS = {"function": "molecular_function", "process": "biological_process", "location": "cellular_component"}
 # Smaller than the default, to keep the demo short.
 TRAIN_SIZE = 200
+OTHER_METHODS = ("blend", "esg", "pfp", "top")
+NAMED_FILES = ("fam.tsv", "pairs.tsv", "report.pdf", *(f"{method}.tsv" for method in OTHER_METHODS))
 
 
 def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()) -> str:
@@ -38,11 +42,13 @@ def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()
     P76216 (AstB)
       function  N-succinylarginine dihydrolase activity [GO:0009015] ...
     """
-    folder = Path(output)
+    folder = output_folder(output)
     reference, hits, predictions = folder / "reference", folder / "hits.tsv", folder / "predictions.tsv"
     if reference.exists():
         log.info(f"Using {reference}, which is already there")
     else:
+        if taken := [name for name in NAMED_FILES if (folder / name).exists()]:
+            raise UsageError(f"{folder / taken[0]} is not from the demo, and is in the way; give -o another folder")
         build(
             sequences=DATA / "sequences.fasta.gz",
             annotations=DATA / "annotations.tsv.gz",
@@ -51,12 +57,12 @@ def demo(*, output: FilePath = "esgpfp-demo", resources: Resources = Resources()
             settings=BuildSettings(train_size=TRAIN_SIZE),
             resources=resources,
         )
-    fam(reference=reference, output=folder / "fam.tsv")
+    fam(reference=reference, output=folder / "fam.tsv", resources=resources)
     searching = SearchSettings(exclude_self=True)
     results = predict(
         DATA / "queries.fasta", reference=reference, output=folder, searching=searching, resources=resources
     )
-    others = {method: folder / f"{method}.tsv" for method in ("blend", "esg", "pfp", "top")}
+    others = {method: folder / f"{method}.tsv" for method in OTHER_METHODS}
     for method, path in others.items():
         score(hits, reference=reference, output=path, settings=ScoreSettings(method=method), resources=resources)
     metrics = evaluate(

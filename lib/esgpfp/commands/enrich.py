@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from esgpfp.commands.options import ReferenceLike, ResultsLike, command, file, output, plot_format, reference
+from esgpfp.commands.options import ReferenceLike, ResultsLike, columns, command, file, output, plot_format, reference
 from esgpfp.runtime.outputs import new_file
 from esgpfp.runtime.progress import count, log
 from esgpfp.settings import EnrichSettings, ExportSettings, FilePath
@@ -85,5 +85,6 @@ COMMAND = command(
     enrich,
     *(click.Argument(["predictions"], metavar="RESULTS"), reference(), output("FILE"), file("--study", required=True)),
     *map(file, ("--population", "--genes", "--summary", "--plot")),
+    columns(),
     settings=EnrichSettings,
 )

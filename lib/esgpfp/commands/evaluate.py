@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from esgpfp.commands.options import ReferenceLike, ResultsLike, command, file, output, plot_format, reference
+from esgpfp.commands.options import ReferenceLike, ResultsLike, columns, command, file, output, plot_format, reference
 from esgpfp.runtime.outputs import new_file, new_files
 from esgpfp.runtime.progress import log
 from esgpfp.settings import EVIDENCE_FILTERS, PRESETS, EvaluateSettings, FilePath, Resources, dashed, listed
@@ -77,7 +77,8 @@ def evaluate(
             stack.enter_context(new_file(path, given)) if path else None for path in (plot, write_ia)
         )
         kinds = {f"{name}.tsv": f"evaluation-{name}" for name in TABLES}
-        folder = None if output is None else stack.enter_context(new_files(output, kinds, given))
+        optional = kinds.keys() - {"summary.tsv", "curves.tsv", "terms.tsv"}
+        folder = None if output is None else stack.enter_context(new_files(output, kinds, given, optional))
         evaluator, proteins = files.read(opened, settings, resources.workers)
         methods = inputs.read_methods(runs, names, proteins, evaluator.ontology)
         tables = evaluation_tables(methods, evaluator, proteins, inputs.group_members(groups, proteins))
@@ -115,6 +116,7 @@ COMMAND = command(
     *(file("--ontology"), reference(required=False), file("--name", "names", metavar="TEXT", multiple=True)),
     click.Option(["--evidence"], type=click.Choice(EVIDENCE_FILTERS), default="all"),
     *map(file, ("--annotations", "--ia", "--write-ia", "--known", "--groups", "--domains", "--pfam2go", "--plot")),
+    columns(),
     click.Option(["--preset"], type=click.Choice(PRESETS), default="cafa2", help="Sets the next five options."),
     run=_evaluate,
     settings=EvaluateSettings,

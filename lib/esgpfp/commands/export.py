@@ -1,6 +1,6 @@
 import click
 
-from esgpfp.commands.options import ReferenceLike, ResultsLike, command, file, output, reference
+from esgpfp.commands.options import ReferenceLike, ResultsLike, columns, command, file, output, reference
 from esgpfp.registry import EXPORTS, METHODS, load
 from esgpfp.runtime.outputs import new_file
 from esgpfp.runtime.progress import log
@@ -58,5 +58,6 @@ COMMAND = command(
     export,
     *(click.Argument(["predictions"], metavar="RESULTS"), reference(), output("FILE")),
     *(file("--gff"), file("--genes"), file("--taxa"), file("--slim", metavar="FILE|NAME"), file("--summary")),
+    columns(),
     settings=ExportSettings,
 )

@@ -32,7 +32,8 @@ def merge(tables: Sequence[FilePath], *, output: FilePath) -> None:
         raise UsageError("give at least one table")
     if all(Path(part).is_dir() for part in parts):
         with new_files(output, FILES, parts) as folder:
-            for name in FILES:
+            # The predictions go first, since they tell best how parts differ.
+            for name in sorted(FILES, key=lambda name: FILES[name] != "predictions"):
                 merge_tables([Path(part, name) for part in parts], folder / name)
     else:
         with new_file(output, parts) as staged:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
+from esgpfp.runtime.columns import Columns
 from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import FilePath, Settings, dashed
 
@@ -21,6 +22,12 @@ ReferenceLike: TypeAlias = "Reference | FilePath"
 ResultsLike: TypeAlias = "Results | FilePath"
 Sequences: TypeAlias = "FilePath | Mapping[str, str] | Iterable[SeqRecord]"
 
+# The arguments that may be another program's table.
+_TABLES = (
+    *("annotations", "later", "truth", "known", "predictions", "add_terms", "hits"),
+    *("genes", "groups", "taxa", "domains", "ia"),
+)
+
 
 def file(*flags: str, metavar: str = "FILE", **more: Any) -> click.Option:
     """An option whose help is the docstring's line on the argument of that name."""
@@ -33,6 +40,29 @@ def output(metavar: str, **more: Any) -> click.Option:
 
 def reference(*, required: bool = True) -> click.Option:
     return file("-r", "--reference", metavar="REF", required=required)
+
+
+def columns() -> click.Option:
+    """For a command that reads other programs' tables."""
+    text = "Name a table's columns, as in mine.tsv:protein=1,term=3,score=none. May be repeated."
+    return click.Option(["--columns"], metavar="FILE:ROLE=COLUMN,...", multiple=True, help=text)
+
+
+def _with_columns(given: dict[str, Any], texts: Iterable[str]) -> dict[str, Any]:
+    """Each table that --columns names takes the place of its path."""
+    for table in map(Columns.parse, texts):
+
+        def replaced(value: Any, table: Columns = table) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(replaced, value))
+            is_it = isinstance(value, str | Columns) and Path(value) == Path(table)
+            return Columns(value, **getattr(value, "roles", {}) | table.roles) if is_it else value
+
+        changed = {name: replaced(value) if name in _TABLES else value for name, value in given.items()}
+        if changed == given:
+            raise UsageError(f"--columns names {table}, which is not a table of this command; spell both the same")
+        given = changed
+    return given
 
 
 def plot_format(path: FilePath) -> str:
@@ -52,6 +82,7 @@ def command(
             param.help = param.help or described[str(param.name)]
 
     def call(**given: Any) -> None:
+        given = _with_columns(given, given.pop("columns", ()))
         for argument, group in groups.items():
             given[argument] = group(**{name: given.pop(name) for name, _ in group.options()})
         if isinstance(result := (run or function)(**given), str):
@@ -68,7 +99,7 @@ def _options_of(group: type[Settings]) -> Iterator[click.Option]:
         if name == "memory":
             more |= {"envvar": "GALAXY_MEMORY_MB", "show_envvar": True}
         if kind is bool:
-            both = name in ("train", "roots")
+            both = name in ("train", "roots", "neighbors")
             yield click.Option(
                 [f"--{flag}/--no-{flag}" if both else f"--{flag}"], is_flag=True, help=declared.help, **more
             )

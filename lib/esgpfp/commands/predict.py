@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from esgpfp.commands.options import ReferenceLike, Sequences, command, output, reference
+from esgpfp.commands.options import ReferenceLike, Sequences, columns, command, output, reference
 from esgpfp.settings import FilePath, Resources, ScoreSettings, SearchSettings
 
 if TYPE_CHECKING:
@@ -58,13 +58,13 @@ def predict(
         writer.write_genes(proteins)
         run = SearchRun(proteins, reference, searching, resources)
         source = run.source(writer.start_hits(run.search))
-        writer.write_scores(Scorer(reference, scoring, source, added=added), resources)
+        writer.write_scores(Scorer(reference, scoring, source, added=added), source.search, resources)
     return writer.results
 
 
 COMMAND = command(
     predict,
-    *(click.Argument(["queries"]), reference(), output("DIR")),
+    *(click.Argument(["queries"]), reference(), output("DIR"), columns()),
     searching=SearchSettings,
     scoring=ScoreSettings,
     resources=Resources,

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from esgpfp.commands.options import ReferenceLike, ResultsLike, command, file, output, reference
+from esgpfp.commands.options import ReferenceLike, ResultsLike, columns, command, file, output, reference
 from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import FilePath, Resources, ScoreSettings
 
@@ -55,13 +55,15 @@ def score(
         if summary or not output:
             writer.open("summary", summary)
         added = AddedTerms(settings.add_terms, reference.ontology)
-        writer.write_scores(Scorer(reference, settings, searched.open_hits(reference, queries), added=added), resources)
+        source = searched.open_hits(reference, queries)
+        writer.write_scores(Scorer(reference, settings, source, added=added), source.search, resources)
     return writer.results
 
 
 COMMAND = command(
     score,
     *(click.Argument(["hits"]), reference(), output("PREDICTIONS"), file("--summary"), file("--queries")),
+    columns(),
     settings=ScoreSettings,
     resources=Resources,
 )

@@ -43,7 +43,7 @@ def split(
         raise UsageError("give either a FASTA file or -r")
     with new_folder(output, [queries, reference]) as folder, Queries(queries, genetic_code) as checked:
         parts = min(parts, len(checked))
-        checked.write_parts(folder, parts, with_sample=reference is None)
+        checked.write_parts(folder, parts, marked=reference is None)
         if checked.gff:
             checked.write_genes(folder)
     log.info(f"Wrote {count(len(checked), 'sequence')} in {count(parts, 'part')} to {output}")

@@ -20,10 +20,13 @@ EXPERIMENTAL_CODES = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "H
 # An ontology that lacks this share of the rows' terms is from another time than the rows.
 MAX_UNKNOWN_SHARE = 0.2
 
+NO_TERM = "with no term"
+NO_PROTEIN = "with no protein"
 UNKNOWN_TERM = "with an unknown or obsolete term"
 NO_SEQUENCE = "for proteins with no sequence"
 NO_EVIDENCE = "with no evidence code"
 OTHER_EVIDENCE = "with another evidence code"
+UNKNOWN_EVIDENCE = "with an ECO class whose GO code is not known"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,10 @@ class Ledger:
     left_out: dict[str, int] = field(default_factory=dict)
     samples: dict[str, list[str]] = field(default_factory=dict)
 
+    @property
+    def blanks(self) -> int:
+        return self.left_out.get(NO_TERM, 0) + self.left_out.get(NO_PROTEIN, 0)
+
     def drop(self, rows: pd.DataFrame, unwanted: Array, reason: str, column: str | None = None) -> pd.DataFrame:
         """The other rows. The first few values of `column` are kept to show in messages."""
         if not unwanted.any():
@@ -55,6 +62,14 @@ class Ledger:
         if column and reason not in self.samples:
             self.samples[reason] = list(rows[column][unwanted].head(1000).unique()[:3])
         return rows[~unwanted]
+
+    def drop_blanks(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows = self.drop(rows, (rows["term"] == "").to_numpy(), NO_TERM)
+        return self.drop(rows, (rows["protein"] == "").to_numpy(), NO_PROTEIN)
+
+    def drop_denials(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows = self.drop(rows, rows["negated"].to_numpy(), "qualified by NOT")
+        return self.drop(rows, (rows["evidence"] == "ND").to_numpy(), "with the code ND (no data)")
 
     def resolve_terms(self, rows: pd.DataFrame, ontology: Ontology) -> pd.DataFrame:
         """The rows whose term the ontology knows, with its number in place of its id."""
@@ -77,7 +92,8 @@ class Ledger:
         """Refuse annotations that do not go with the ontology or the sequences."""
         self.require_known_terms(len(kept), ontology)
         # One file may be a small part of the other. If neither is, and few match, they use different ids.
-        if proteins is not None and self.left_out.get(NO_SEQUENCE, 0) > 0.9 * self.rows:
+        unmatched = self.left_out.get(NO_SEQUENCE, 0)
+        if proteins is not None and unmatched > 0.9 * (self.rows - self.blanks):
             annotated = kept["protein"].nunique()
             if annotated < min(0.1 * len(proteins), 1000):
                 raise InputError(
@@ -88,7 +104,11 @@ class Ledger:
                 )
         if kept.empty:
             reasons = ", ".join(f"{number:,} {reason}" for reason, number in self.left_out.items())
-            remedy = "try --evidence all" if {NO_EVIDENCE, OTHER_EVIDENCE} & set(self.left_out) else "check the file"
+            remedy = (
+                "try --evidence all"
+                if {NO_EVIDENCE, OTHER_EVIDENCE, UNKNOWN_EVIDENCE} & set(self.left_out)
+                else "check the file"
+            )
             raise InputError(f"no annotation is left (left out: {reasons or 'none'}); {remedy}", self.path)
 
     def report(self) -> None:
@@ -118,14 +138,13 @@ def _usable(
     rows: pd.DataFrame, ontology: Ontology, ledger: Ledger, evidence: str, proteins: pa.Array | None
 ) -> pd.DataFrame:
     ledger.rows += len(rows)
-    rows = rows.assign(protein=pd.array(accessions(rows["protein"]), dtype="str"))
+    rows = ledger.drop_blanks(rows.assign(protein=pd.array(accessions(rows["protein"]), dtype="str")))
     if proteins is not None:
         rows = ledger.drop(rows, positions(rows["protein"], proteins) < 0, NO_SEQUENCE, "protein")
-    rows = ledger.drop(rows, (rows["term"] == "").to_numpy(), "with no term")
-    rows = ledger.drop(rows, rows["negated"].to_numpy(), "qualified by NOT")
-    rows = ledger.drop(rows, (rows["evidence"] == "ND").to_numpy(), "with the code ND (no data)")
+    rows = ledger.drop_denials(rows)
     if evidence != "all":
         rows = ledger.drop(rows, (rows["evidence"] == "").to_numpy(), NO_EVIDENCE)
+        rows = ledger.drop(rows, _is_eco_class(rows), UNKNOWN_EVIDENCE, "evidence")
         rows = ledger.drop(rows, ~has_evidence(rows, evidence), OTHER_EVIDENCE, "evidence")
     return ledger.resolve_terms(rows, ontology)
 
@@ -133,7 +152,12 @@ def _usable(
 def has_evidence(rows: pd.DataFrame, evidence: str) -> Array:
     if evidence == "experimental":
         return rows["evidence"].isin(EXPERIMENTAL_CODES).to_numpy()
-    return (rows["evidence"] != "IEA").to_numpy() | (evidence == "all")
+    return ((rows["evidence"] != "IEA").to_numpy() & ~_is_eco_class(rows)) | (evidence == "all")
+
+
+def _is_eco_class(rows: pd.DataFrame) -> Array:
+    """Most of the classes that have no code here are new kinds of IEA."""
+    return rows["evidence"].str.startswith("ECO:").to_numpy()
 
 
 def collect(

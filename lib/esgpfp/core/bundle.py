@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,14 @@ import pyarrow as pa
 
 from esgpfp import __version__
 from esgpfp.runtime.errors import InputError
+from esgpfp.runtime.marks import sha256
 from esgpfp.settings import FilePath
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 INDEX = "index"  # the engine's own files, which can be made again
+# The index is too large to read at each start, so each of its files is checked at evenly spaced pages.
+SAMPLED_PAGES, PAGE_BYTES = 1024, 4096
 
 Columns = dict[str, Any]
 
@@ -29,9 +33,13 @@ def read_arrow(path: FilePath) -> pa.RecordBatch:
     return pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
 
 
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _sampled_sha256(path: Path) -> str:
+    size, digest = path.stat().st_size, hashlib.sha256()
+    step = max(PAGE_BYTES, size // SAMPLED_PAGES)
+    with path.open("rb", buffering=0) as file:
+        for offset in (*range(0, size, step), max(0, size - PAGE_BYTES)):
+            digest.update(os.pread(file.fileno(), PAGE_BYTES, offset))
+    return digest.hexdigest()
 
 
 class Bundle:
@@ -84,14 +92,26 @@ class Bundle:
         return read_arrow(self.path(name))
 
     def index(self) -> Path:
-        """The engine's folder. It is too large to read at each start, so only sizes are checked."""
+        """The engine's folder, checked by sizes and, unless an earlier release built it, by a sample."""
         for name in self.names(INDEX):
             self._check_size(name)
+            stated = self._files[name].get("sampled_sha256")
+            if stated and stated != _sampled_sha256(self.folder / name):
+                raise self._damaged(name)
         return (self.folder / INDEX).resolve()
 
+    def verify(self) -> None:
+        """Check every byte of every file."""
+        self.index()
+        for name in sorted(self._files, key=lambda name: name.startswith(f"{INDEX}/")):
+            if "sha256" not in self._files[name]:
+                problem = "its other files are whole, but its index is from an esgpfp that kept no digests"
+                raise InputError(f"{problem}; index it again with `esgpfp build --from`", self.folder)
+            self.path(name)
+
     def copy(self, name: str, folder: Path) -> None:
-        (folder / name).parent.mkdir(exist_ok=True)
-        shutil.copyfile(self.folder / name if name.startswith(f"{INDEX}/") else self.path(name), folder / name)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(self.path(name), folder / name)
 
     def _check_size(self, name: str) -> None:
         path = self.folder / name
@@ -109,12 +129,15 @@ class Bundle:
 def seal(folder: Path, description: dict[str, Any]) -> None:
     """Write the manifest: the description, and the size and digest of each file."""
     files: dict[str, dict[str, int | str]] = {}
+    earlier = json.loads((folder / MANIFEST).read_bytes())["files"] if (folder / MANIFEST).exists() else {}
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
-        if path.is_file() and name != MANIFEST:
-            files[name] = {"bytes": path.stat().st_size}
-            if not name.startswith(f"{INDEX}/"):
-                files[name]["sha256"] = sha256(path)
+        if name.startswith(f"{INDEX}/") and name in earlier:  # it is large, and no later stage changes it
+            files[name] = earlier[name]
+        elif path.is_file() and name != MANIFEST:
+            files[name] = {"bytes": path.stat().st_size, "sha256": sha256(path)}
+            if name.startswith(f"{INDEX}/"):
+                files[name]["sampled_sha256"] = _sampled_sha256(path)
     manifest = {**description, "format_version": FORMAT_VERSION, "esgpfp": __version__, "files": files}
     manifest["checksum"] = _checksum(manifest)
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")

@@ -42,6 +42,7 @@ class Search:
     engine_version: str = ""
     stored_neighbors: bool = False  # whether the deeper levels are in the reference, and not with the hits
     queries: str | None = None  # a digest of what was searched
+    part: str | None = None  # which part of a split job that was
     has_sequences: bool = True
     organism: InferredOrganism | None = None
 

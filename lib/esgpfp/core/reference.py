@@ -13,11 +13,12 @@ import pyarrow.compute as pc
 
 from esgpfp.core.annotations import Annotations, proteins_under
 from esgpfp.core.arrays import Array, Matrix, from_lists, matrix, one_hot, positions, to_lists, to_numpy
-from esgpfp.core.bundle import Bundle, sha256, write_arrow
+from esgpfp.core.bundle import Bundle, write_arrow
 from esgpfp.core.hits import Graph
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.memo import Memo
 from esgpfp.core.ontology import Ontology
+from esgpfp.runtime.marks import sha256
 from esgpfp.settings import FilePath
 
 TERMS = "terms.arrow"

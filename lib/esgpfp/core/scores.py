@@ -37,12 +37,12 @@ class Scores:
             ledger.rows += len(rows)
             if truth is None:
                 names = strings(rows["protein"]).dictionary_encode()
-                found = [numbers.setdefault(name, len(numbers)) for name in names.dictionary.to_pylist()]
-                rows = rows.assign(number=np.array(found, np.int32)[to_numpy(names.indices)])
+                found = [numbers.setdefault(own, len(numbers)) if own else -1 for own in names.dictionary.to_pylist()]
+                rows = ledger.drop_blanks(rows.assign(number=np.array(found, np.int32)[to_numpy(names.indices)]))
             else:
-                rows = rows.assign(number=positions(accessions(rows["protein"]), truth))
+                rows = ledger.drop_blanks(rows.assign(number=positions(accessions(rows["protein"]), truth)))
                 rows = ledger.drop(rows, rows["number"].to_numpy() < 0, OTHER_PROTEIN, "protein")
-            rows = ledger.drop(rows, (rows["term"] == "").to_numpy(), "with no term")
+            rows = ledger.drop_denials(rows) if "negated" in rows else rows
             rows = ledger.resolve_terms(ledger.drop(rows, rows["score"].to_numpy() == 0, "with score 0"), ontology)
             units = np.maximum(to_units(rows["score"].to_numpy()), 1)
             for part, column in zip(parts, (rows["number"], rows["term"], units, rows["confidence"]), strict=True):
@@ -50,7 +50,7 @@ class Scores:
             if "own" in rows:
                 own_cells.append(rows.loc[rows["own"], ["number", "term"]].to_numpy())
 
-        if truth is not None and ledger.rows and ledger.left_out.get(OTHER_PROTEIN) == ledger.rows:
+        if truth is not None and ledger.left_out.get(OTHER_PROTEIN) == ledger.rows - ledger.blanks:
             raise InputError(
                 f"no protein is in the truth: predictions are named like {examples(ledger.samples[OTHER_PROTEIN])}, "
                 f"the truth like {examples(to_numpy(truth[:3]))}; use the same ids in both",

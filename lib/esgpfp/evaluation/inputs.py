@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from esgpfp.core.annotations import Annotations, Ledger
-from esgpfp.core.arrays import Array, Matrix, matrix, one_hot, positions, to_numpy
+from esgpfp.core.arrays import Array, Matrix, keep_entries, matrix, one_hot, positions, to_numpy
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.reference import Reference
 from esgpfp.core.scores import Scores
@@ -22,7 +22,7 @@ from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.results import Results
 from esgpfp.formats.score_rows import read_models, read_score_rows
 from esgpfp.runtime.errors import InputError, UsageError, examples
-from esgpfp.runtime.progress import log
+from esgpfp.runtime.progress import count, log
 from esgpfp.settings import EVIDENCE_FILTERS, EvaluateSettings, FilePath, require_choice
 
 
@@ -46,12 +46,24 @@ class TruthFiles(NamedTuple):
         require_choice("evidence", evidence, EVIDENCE_FILTERS)
         graph = _ontology(ontology, reference)
         true = read_annotations(truth, graph, evidence=evidence)
+        _note_bare_roots(true, graph, settings)
         background = _background(annotations, reference, true, graph)
         weights = two_columns.read_ia(ia, graph) if ia else information.accretion(background, graph)
         similarity = papers.Similarity(graph, information.frequencies(background, graph))
         of_term, of_protein = _families(domains, pfam2go, true.proteins, graph) if domains and pfam2go else (None, None)
         answers = Truth(true.terms, _known_terms(known, true.proteins, graph), of_protein)
         return Evaluator(graph, answers, settings, weights, similarity, of_term, workers), true.proteins
+
+
+def _note_bare_roots(truth: Annotations, ontology: Ontology, settings: EvaluateSettings) -> None:
+    below_roots = keep_entries(truth.terms, ontology.depth[truth.terms.indices] > 0)
+    bare = (ontology.aspects_of(truth.terms) & ~ontology.aspects_of(below_roots)).any(axis=1)
+    if bare.any() and not settings.roots:
+        log.warning(
+            f"Warning: the truth has only a root term in an aspect for {count(bare.sum(), 'protein')}, such as "
+            f"{examples(to_numpy(truth.proteins)[bare])}. Roots do not count, so as in CAFA no prediction can be "
+            "right there; remove those rows to leave them out"
+        )
 
 
 def _ontology(path: FilePath | None, reference: Reference | None) -> Ontology:
@@ -86,7 +98,8 @@ def read_methods(
 ) -> Iterator[tuple[str, Scores]]:
     for run, name in zip(predictions, names, strict=True):
         path, held = run.name("predictions"), isinstance(run.tables["predictions"], bytes)
-        for model, blocks in ({"": read_score_rows(run.open("predictions"))} if held else read_models(path)).items():
+        models = {"": read_score_rows(run.open("predictions"))} if held else read_models(path, proteins)
+        for model, blocks in models.items():
             ledger = Ledger(path)
             scores = Scores.collect(blocks, ontology, ledger, proteins)
             ledger.report()
@@ -109,7 +122,7 @@ def _background(
 def _known_terms(path: FilePath | None, proteins: pa.Array, ontology: Ontology) -> Matrix:
     if path is None:
         return Matrix((len(proteins), len(ontology)), dtype=bool)
-    known = read_annotations(path, ontology)
+    known = read_annotations(path, ontology, expected=proteins)
     rows = positions(proteins, known.proteins)
     if (rows < 0).all():
         ids = examples(to_numpy(known.proteins[:3])), examples(to_numpy(proteins[:3]))
@@ -126,13 +139,7 @@ def group_members(path: FilePath | None, proteins: pa.Array) -> dict[str, Array]
 
 def _families(domains: FilePath, pfam2go: FilePath, proteins: pa.Array, ontology: Ontology) -> tuple[Matrix, Matrix]:
     """Term x Pfam family, and protein x family."""
-    mapping, own = two_columns.read_pfam2go(pfam2go, ontology), two_columns.read_values(domains, "Pfam family")
-    own = own.assign(protein=positions(own["protein"], proteins), family=own["value"].str.findall(r"PF\d+"))
-    own = own[own["protein"] >= 0].explode("family").dropna()
-    if own.empty:
-        raise InputError(
-            "gives no protein of the truth a Pfam family; put the protein first, then ids like PF00069", domains
-        )
+    mapping, own = two_columns.read_pfam2go(pfam2go, ontology), two_columns.read_families(domains, proteins)
     codes, families = pd.factorize(pd.concat([mapping["family"], own["family"].astype(str)]))
     of_term = matrix(mapping["term"], codes[: len(mapping)], True, (len(ontology), len(families)))
     return of_term, matrix(own["protein"], codes[len(mapping) :], True, (len(proteins), len(families)))

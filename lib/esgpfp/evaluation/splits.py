@@ -14,6 +14,9 @@ from esgpfp.settings import BenchmarkSettings
 KNOWLEDGE = ("no", "limited", "partial")
 # The ESG paper's targets each have an annotated hit this good.
 REQUIRED_EVALUE = 0.01
+PER_SPECIES = 200
+# By default no more of the proteins leave the reference than this share, or than a handful if there are few.
+MAX_HELD_SHARE, HANDFUL = 0.2, 10
 
 
 def hold_out(
@@ -31,7 +34,8 @@ def hold_out(
     """
     searches = settings.require_hit or settings.max_identity is not None
     chosen: list[int] = []
-    for part in slices(len(candidates), max(20, settings.per_species * 5 // 4)):
+    wanted = settings.per_species or PER_SPECIES
+    for part in slices(len(candidates), max(20, wanted * 5 // 4)):
         rows = hits_of(candidates[part]) if searches else None
         for protein in candidates[part]:
             if sequence_of[protein] in taken or sequence_of[protein] in needed:
@@ -47,9 +51,16 @@ def hold_out(
                     needed.add(good[0])
             taken.add(sequence_of[protein])
             chosen.append(protein)
-            if len(chosen) == settings.per_species:
+            if len(chosen) == wanted:
                 return chosen
     return chosen
+
+
+def thinned(targets: Array, copies: Array, proteins: int) -> Array:
+    """The first targets that the reference can spare. With each, its `copies` leave: the entries with its sequence."""
+    spare = max(MAX_HELD_SHARE * proteins, min(HANDFUL, proteins / 2))
+    affordable = copies <= spare
+    return targets[affordable][copies[affordable].cumsum() <= spare]
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,44 +16,43 @@ import pyarrow.compute as pc
 from esgpfp.core.annotations import Annotations, Ledger, collect
 from esgpfp.core.arrays import Array, strings, to_numpy
 from esgpfp.core.ontology import Ontology
-from esgpfp.formats.cells import Cells
-from esgpfp.formats.gaf import consortium_columns, go_codes, read_consortium
 from esgpfp.formats.table import table_kind
-from esgpfp.formats.term_table import NO_VALUE, Layout, find_layout, read_pairs
+from esgpfp.formats.term_layout import Layout, find_layout
+from esgpfp.formats.term_table import Pairs, TermTable
 from esgpfp.formats.text import TextFile
 from esgpfp.formats.uniprot import Entry, is_uniprot, read_uniprot
 from esgpfp.settings import FilePath
 
 _WANTED = "annotations: a GAF file, or a table of proteins and GO terms"
-_ROLES = ("evidence", "taxon", "qualifier", "date")
-_EVIDENCE_CODE = re.compile(r"EXP|[IH][A-Z]{1,2}|[TN]AS|RCA|ND|ECO:\d+", re.IGNORECASE)
 
 
-def read_annotations(path: FilePath, ontology: Ontology, *, evidence: str = "all") -> Annotations:
+def read_annotations(
+    path: FilePath, ontology: Ontology, *, evidence: str = "all", expected: pa.Array | None = None
+) -> Annotations:
     """All of a file's annotations, with a report of what was left out."""
     ledger = Ledger(path)
-    annotations = collect(read_annotation_rows(TextFile(path)), ontology, ledger, evidence=evidence)
+    annotations = collect(read_annotation_rows(TextFile(path), expected), ontology, ledger, evidence=evidence)
     ledger.report()
     return annotations
 
 
-def read_annotation_rows(file: TextFile, *, named: bool = False) -> Iterator[pd.DataFrame]:
-    """If `named`, the rows of a GAF file also have `gene` and `name`."""
+def read_annotation_rows(
+    file: TextFile, expected: pa.Array | None = None, *, named: bool = False
+) -> Iterator[pd.DataFrame]:
+    """`expected` are proteins that the file should name. If `named`, a GAF file's rows also have `gene` and `name`."""
     if is_uniprot(file):
         yield from entry_rows(read_uniprot(file))
-    elif columns := consortium_columns(file):
-        for cells, fields in read_consortium(file, columns, named):
-            yield _uniform(cells, np.arange(len(cells)), fields)
-    else:
-        if table_kind(file) not in (None, "benchmark"):
-            raise file.wrong_kind(_WANTED)
-        layout = find_layout(file, _WANTED)
-        places = {role: place for role, place in _columns(layout).items() if role in _ROLES}
-        for pairs in read_pairs(file, layout):
-            if layout.score_column is not None:
-                _refuse_scores(pairs.cells, layout.score_column)
-            fields = {role: pairs.cells.text(place).take(pairs.row) for role, place in places.items()}
-            yield _uniform(pairs.cells, pairs.row, {**fields, "protein": pairs.protein, "term": pairs.term})
+        return
+    if table_kind(file) not in (None, "benchmark"):
+        raise file.wrong_kind(_WANTED)
+    layout = find_layout(file, _WANTED, expected)
+    for pairs in TermTable(layout, scored=False):
+        _refuse_scores(pairs, layout)
+        names = {role: _field(pairs, layout, role) for role in ("gene", "name") if named and role in layout.columns}
+        columns = {"protein": pairs.protein, "term": pairs.term, "evidence": evidence_codes(pairs, layout)}
+        dates = _whole_numbers(_field(pairs, layout, "date"), r"(\d{4})-?(\d\d)-?(\d\d)(?:[T ].*)?")
+        columns |= {"taxon": _taxa(pairs, layout), "date": np.maximum(dates, 0), "negated": negated(pairs, layout)}
+        yield pa.table(columns | names).to_pandas()
 
 
 def entry_rows(entries: Iterable[Entry]) -> Iterator[pd.DataFrame]:
@@ -62,48 +61,57 @@ def entry_rows(entries: Iterable[Entry]) -> Iterator[pd.DataFrame]:
         yield pd.DataFrame(block, columns=["protein", "term", "evidence", "taxon"]).assign(date=0, negated=False)
 
 
-def _refuse_scores(cells: Cells, column: int) -> None:
+def evidence_codes(pairs: Pairs, layout: Layout) -> pa.Array:
+    """In capitals, without a source after a colon, and with ECO classes as GO's codes."""
+    evidence = _field(pairs, layout, "evidence")
+    if "properties" in layout.columns:  # GPAD may state the code
+        stated = pc.extract_regex(_field(pairs, layout, "properties"), r"go_evidence=(?P<code>\w+)")
+        evidence = pc.coalesce(stated.flatten()[0], evidence)
+    coded = evidence.dictionary_encode()
+    return strings([_go_code(text.upper().rstrip(".")) for text in coded.dictionary.to_pylist()]).take(coded.indices)
+
+
+def _go_code(evidence: str) -> str:
+    if not evidence.startswith("ECO:"):
+        return evidence.partition(":")[0]
+    from goatools.anno.eco2group import ECO2GRP
+
+    return ECO2GRP.get(evidence, evidence)
+
+
+def negated(pairs: Pairs, layout: Layout) -> Array:
+    return to_numpy(pc.match_substring_regex(_field(pairs, layout, "qualifier"), r"(?i)(^|[^a-z])not($|[^a-z])"))
+
+
+def _field(pairs: Pairs, layout: Layout, role: str) -> pa.Array:
+    if role not in layout.columns:
+        return pa.repeat("", len(pairs.row))
+    return pairs.cells.text(layout.columns[role]).take(pairs.row)
+
+
+def _refuse_scores(pairs: Pairs, layout: Layout) -> None:
     """Taken as true, a method's weakest guesses would count as much as its best."""
-    scores = cells.text(column)
-    problem = "has the score {}, as predictions do; check the order of the arguments"
-    certain = pc.invert(pc.match_substring_regex(scores, r"^0?[.,]0*[1-9]\d*$"))
-    cells.require(certain, f"{problem}, or remove the scores if every row is true", scores)
+    if len(unsure := np.flatnonzero(~np.isnan(pairs.score) & (pairs.score != 1))):
+        problem = f"has the score '{pairs.score[unsure[0]]:g}', as predictions do; check the order of the arguments"
+        remedy = f"or give {layout.sheet.option('score=none')} if every row is true"
+        raise pairs.cells.lines.error(pairs.row[unsure[0]], f"{problem}, {remedy}")
 
 
-def _columns(layout: Layout) -> dict[str, int]:
-    """With no header, an evidence code may follow the term, and a taxon may follow that."""
-    after = layout.terms[0] + 1
-    if not (len(layout.sample) > after and _EVIDENCE_CODE.fullmatch(layout.sample[after])):
-        return layout.columns
-    has_taxon = re.fullmatch(r"(taxon:)?\d*", "".join(layout.sample[after + 1 : after + 2]))
-    return {"evidence": after, "taxon": after + 1} if has_taxon else {"evidence": after}
-
-
-def _uniform(cells: Cells, row: Array, fields: dict[str, pa.Array]) -> pd.DataFrame:
-    blank = pa.repeat("", len(row))
-    evidence, taxon, qualifier, date = (fields.get(role, blank) for role in _ROLES)
-    taxa = _whole_numbers(taxon, r"(?:(?:NCBI)?taxon:)?(\d{1,9})(?:[.,]0+)?(?:\|.*)?")
+def _taxa(pairs: Pairs, layout: Layout) -> Array:
+    texts = _field(pairs, layout, "taxon")
+    taxa = _whole_numbers(texts, r"(?:(?:NCBI)?taxon:)?(\d{0,9})(?:[.,]0+)?(?:\|.*)?")
     if (taxa < 0).any():
         bad = int(np.argmin(taxa))
-        raise cells.lines.error(row[bad], f"the taxon {taxon[bad].as_py()[:40]!r} is no NCBI id; give a number")
-    table = {
-        "protein": fields["protein"],
-        "term": fields["term"],
-        "evidence": go_codes(evidence),
-        "taxon": taxa,
-        "date": np.maximum(_whole_numbers(date, r"(\d{4})-?(\d\d)-?(\d\d)(?:[T ].*)?"), 0),
-        "negated": pc.match_substring_regex(qualifier, r"(?i)(^|[^a-z])not($|[^a-z])"),
-    }
-    return pa.table(table | {role: fields[role] for role in ("gene", "name") if role in fields}).to_pandas()
+        problem = f"the taxon {texts[bad].as_py()[:40]!r} is no NCBI id"
+        raise pairs.cells.lines.error(
+            pairs.row[bad], f"{problem}; give a number, or {layout.sheet.option('taxon=none')}"
+        )
+    return taxa
 
 
 def _whole_numbers(texts: pa.Array, pattern: str) -> Array:
-    """The digits that the pattern captures: 0 for an empty cell, and -1 where it does not match."""
-    coded = strings(texts).dictionary_encode()
-    numbers = [
-        int("".join(match.groups()))
-        if (match := re.fullmatch(pattern, text, re.IGNORECASE | re.ASCII))
-        else -(text.upper() not in NO_VALUE)
-        for text in coded.dictionary.to_pylist()
-    ]
+    """The digits that the pattern captures: 0 for none, and -1 where it does not match."""
+    coded = texts.dictionary_encode()
+    matches = (re.fullmatch(pattern, text, re.IGNORECASE | re.ASCII) for text in coded.dictionary.to_pylist())
+    numbers = [int("".join(match.groups()) or 0) if match else -1 for match in matches]
     return np.array(numbers, np.int32)[to_numpy(coded.indices)]

@@ -1,13 +1,14 @@
 """The tables of BLAST and PSI-BLAST (formats 6 and 7), DIAMOND and MMseqs2."""
 
-import re
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from esgpfp.core.arrays import Array, run_starts
-from esgpfp.formats.cells import Cells, content
+from esgpfp.core.arrays import Array, run_starts, strings, to_numpy
+from esgpfp.formats.cells import Cells, content, split_line
+from esgpfp.formats.sheet import Sheet, commonest_delimiter
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError
 
@@ -21,23 +22,27 @@ _STANDARD = {
     "evalue": 10,
     "bitscore": 11,
 }
-_FIELD_NAMES = {
-    "query": r"query( id| acc\.(ver)?)?|qseqid|qacc(ver)?",
-    "subject": r"subject( id| acc\.(ver)?)?|sseqid|sacc(ver)?|target",
-    "identity": r"% identity|percentage of identical matches|[pf]ident",
-    "alignment_length": r"alignment length|length|alnlen",
-    "query_start": r"q\. start|qstart|start of alignment in query",
-    "query_end": r"q\. end|qend|end of alignment in query",
-    "evalue": r"evalue|expect(ed)? value",
-    "bitscore": r"bit ?score|bits",
+_NAMES = {
+    "query": "query(id)? qseqid queryacc(ver)? qacc(ver)?",
+    "subject": "subject(id)? sseqid target subjectacc(ver)? sacc(ver)?",
+    "identity": "[pf]ident identity percentageofidenticalmatches",
+    "alignment_length": "alignmentlength length alnlen",
+    "query_start": "qstart querystart startofalignmentinquery",
+    "query_end": "qend queryend endofalignmentinquery",
+    "evalue": "evalue expect(ed)?value",
+    "bitscore": "bitscore bits",
 }
+_NOT_ROWS = ("#", "Search has CONVERGED")
 _WANTED = "hits: a file from `esgpfp search`, or a 12-column table from BLAST, DIAMOND or MMseqs2"
+# No database is large enough for an alignment of this many bits to have an E-value this high.
+_STRONG_BITS, _CHANCE_EVALUE = 60, 10
 
 
 def read_blast_table(file: TextFile) -> tuple[list[str], pd.DataFrame]:
     """The queries in order, and their alignments. Of PSI-BLAST's rounds only the last is kept."""
-    columns, header = _columns(file)
+    sheet, columns = _columns(file)
     blocks, named, markers = [], [], []
+    missed: list[tuple[int, str]] = []
     for lines in file:
         comments = lines.where(lines.starting("# Query: ", "# Iteration: "))
         for number, line in zip(comments.numbers, comments.text.to_pylist(), strict=True):
@@ -45,53 +50,78 @@ def read_blast_table(file: TextFile) -> tuple[list[str], pd.DataFrame]:
                 markers.append(number)
             else:
                 named += [(number, name) for name in line.split()[2:3]]
-        cells = Cells.split(content(lines.where(lines.numbers > header), "#", "Search has CONVERGED"))
+        cells = Cells.split(content(lines.where(lines.numbers > sheet.header_line), *_NOT_ROWS), sheet.delimiter)
+        cells.require(pc.not_equal(cells.text(columns["query"]), ""), "the row names no query; search again")
         width = max(columns.values()) + 1
         cells.require(cells.widths >= width, f"the row has fewer than {width} columns; search again")
-        block = {
-            name: cells.text(place).to_pandas() if name in ("query", "subject") else cells.numbers(place, name)
-            for name, place in columns.items()
-        }
-        cells.require(block["evalue"] >= 0, "the E-value is negative; check the order of the columns")
-        blocks.append(pd.DataFrame({**block, "line": cells.lines.numbers}))
+        # DIAMOND's `--unal 1` gives a query with no hit the subject `*`.
+        no_hit = to_numpy(pc.is_in(cells.text(columns["subject"]), strings(["", "*"])))
+        missed += zip(cells.lines.numbers[no_hit], cells.where(no_hit).text(columns["query"]).to_pylist(), strict=True)
+        blocks.append(_alignments(cells.where(~no_hit), sheet, columns))
     rows = pd.concat(blocks, ignore_index=True)
     if rows["identity"].max() > 1:  # MMseqs2 gives a fraction, and the others a percentage
         rows["identity"] = (rows["identity"] / 100).round(5)
 
     rounds = pd.Series(np.searchsorted(markers, rows["line"]) if markers else _unmarked_rounds(rows))
     last = rounds == rounds.groupby(rows["query"]).transform("max")
-    return _queries(rows, named), rows[last].drop(columns="line")
+    return _queries(rows, named, missed), rows[last].drop(columns="line")
 
 
-def _columns(file: TextFile) -> tuple[dict[str, int], int]:
-    """Where each field is, and the line number of a header row if there is one."""
-    for number, line in enumerate(file.head, 1):
-        described = line.startswith("# Fields: ")
-        if described or (line.strip() and not line.startswith("#")):
-            names = line.removeprefix("# Fields: ").lower().split(", " if described else "\t")
-            found = {
-                field: place
-                for field, pattern in _FIELD_NAMES.items()
-                for place, name in reversed(list(enumerate(names)))
-                if re.fullmatch(pattern, name.strip())
-            }
-            if len(found) == len(_STANDARD):
-                return found, 0 if described else number
-            if described or len(found) > 2:
-                missing = ", ".join(field for field in _STANDARD if field not in found)
-                message = f"the table lacks {missing}; search again with the program's standard columns"
-                raise InputError(message, file.path, number)
-            if len(names) < 12:
-                raise file.wrong_kind(_WANTED)
-            break
-    return _STANDARD, 0
+def _columns(file: TextFile) -> tuple[Sheet, dict[str, int]]:
+    """Where each field is: by the user's word, by a header or `# Fields:` line, or as is standard."""
+    file.require_table(_WANTED)
+    rows = content(file.first_block, *_NOT_ROWS).text[:100].to_pylist()
+    delimiter = commonest_delimiter(rows) if rows else "\t"
+    if fields := next((line for line in file.head if line.startswith("# Fields: ")), None):
+        sheet = Sheet(file, delimiter, titles=fields.removeprefix("# Fields: ").split(", "))
+    else:
+        sheet = Sheet.headed(file, _NAMES, enumerate(file.head[:20], 1), [delimiter], least=3) or Sheet(file, delimiter)
+    example = max((split_line(row, delimiter) for row in rows), key=len, default=[])
+    given = {field: own[0] for field, own in sheet.given(_NAMES, len(example)).items() if own}
+    if not sheet.titles:
+        if rows and len(example) < len(_STANDARD) + 4 * (not given):
+            raise file.wrong_kind(_WANTED)
+        return sheet, _STANDARD | given
+    columns = {field: places[0] for field, names in _NAMES.items() if (places := sheet.named(names))} | given
+    if missing := [field for field in _STANDARD if field not in columns]:
+        problem = f"the table lacks {', '.join(missing)}; search again with the program's standard columns"
+        raise InputError(f"{problem}, or name them with {sheet.option(f'{missing[0]}=N')}", file.path)
+    return sheet, columns
 
 
-def _queries(rows: pd.DataFrame, named: list[tuple[int, str]]) -> list[str]:
+def _alignments(cells: Cells, sheet: Sheet, columns: dict[str, int]) -> pd.DataFrame:
+    numbers = {name: cells.numbers(place, name) for name, place in columns.items() if name not in ("query", "subject")}
+    for name, wrong in _senseless(numbers, cells.widths > 12 if not sheet.titles else False).items():
+        if wrong.any():
+            row = int(np.argmax(wrong))
+            problem = f"{sheet.label(columns[name])} cannot be the {name}, since it holds {numbers[name][row]:g}"
+            raise sheet.refusal(problem, f"{name}=N", cells.rows[row].as_py(), int(cells.lines.numbers[row]))
+    ids = {name: cells.text(columns[name]).to_pandas() for name in ("query", "subject")}
+    return pd.DataFrame({**ids, **numbers, "line": cells.lines.numbers})
+
+
+def _senseless(numbers: dict[str, Array], has_other_columns: Array | bool) -> dict[str, Array]:
+    """For each field, the rows in which its value cannot be what the field means."""
+    evalue, bits = numbers["evalue"], numbers["bitscore"]
+    no_bits = (bits > 0) & (bits < 1)
+    like_a_length = has_other_columns & (evalue % 1 == 0) & (evalue >= numbers["query_end"])
+    beyond_chance = (evalue >= _CHANCE_EVALUE) & (
+        (bits >= _STRONG_BITS) | no_bits | np.all(like_a_length | (bits == 0))
+    )
+    counts = ("alignment_length", "query_start", "query_end")
+    return {
+        "evalue": (evalue < 0) | beyond_chance,
+        "bitscore": no_bits,
+        "identity": (numbers["identity"] < 0) | (numbers["identity"] > 100),
+        **{name: (numbers[name] < 0) | (numbers[name] % 1 != 0) for name in counts},
+    }
+
+
+def _queries(rows: pd.DataFrame, named: list[tuple[int, str]], missed: list[tuple[int, str]]) -> list[str]:
     """Format 7 also names the queries that found nothing: no row follows before the next name."""
     firsts = rows.drop_duplicates("query")
     before = np.searchsorted(rows["line"], [*(number for number, _ in named), np.inf])
-    silent = [entry for entry, followers in zip(named, np.diff(before), strict=True) if not followers]
+    silent = [entry for entry, followers in zip(named, np.diff(before), strict=True) if not followers] + missed
     return list(
         dict.fromkeys(name for _, name in sorted([*zip(firsts["line"], firsts["query"], strict=True), *silent]))
     )

@@ -13,6 +13,11 @@ from esgpfp.runtime.errors import examples
 
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 WHITESPACE = " "
+# What stands for no value, in any other program's or person's table.
+MISSING = frozenset(
+    ["", "-", "--", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "none", "NULL", "null"]
+)
+_PADDING = ' "\N{NO-BREAK SPACE}\N{ZERO WIDTH NO-BREAK SPACE}'
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +57,18 @@ class Cells:
         return self.rows.values.take(places).fill_null("")
 
     def text(self, column: int) -> pa.Array:
-        """One column, without the spaces and quotes that spreadsheets add."""
-        return pc.utf8_trim(self.raw(column), ' "\N{NO-BREAK SPACE}')
+        """One column, as `present` gives it."""
+        return present(self.raw(column))
+
+    def flat(self) -> tuple[Array, Array, pa.Array]:
+        """Each cell's row, column and text."""
+        widths = self.widths
+        row = np.repeat(np.arange(len(self), dtype=np.int32), widths)
+        starts = (widths.cumsum() - widths).astype(np.int32)
+        return row, np.arange(len(row), dtype=np.int32) - starts[row], self.rows.flatten()
 
     def numbers(self, column: int, what: str, *, optional: bool = False) -> Array:
-        """One column of numbers, with a point or a decimal comma. Empty cells are NaN if `optional`."""
+        """One column of numbers, with a point or a decimal comma. Missing ones are NaN if `optional`."""
         text = self.raw(column)
         try:
             values = to_numpy(text.cast(pa.float64()))
@@ -73,6 +85,12 @@ class Cells:
         return values
 
 
+def present(texts: pa.Array) -> pa.Array:
+    """Without the spaces and quotes that spreadsheets add, and with "" for a missing value."""
+    texts = pc.utf8_trim(texts, _PADDING)
+    return pc.if_else(pc.is_in(texts, pa.array(list(MISSING))), "", texts)
+
+
 def split_line(line: str, delimiter: str) -> list[str]:
     """One line's cells, trimmed."""
     if delimiter == WHITESPACE:
@@ -81,7 +99,7 @@ def split_line(line: str, delimiter: str) -> list[str]:
         cells = line.split(delimiter)
     else:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip().strip('"') for cell in cells]
+    return [cell.strip().strip(_PADDING) for cell in cells]
 
 
 def content(lines: Lines, *comments: str) -> Lines:

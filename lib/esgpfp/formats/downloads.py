@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from xopen import xopen
 
+from esgpfp.runtime.columns import Columns
 from esgpfp.runtime.errors import InputError
 from esgpfp.runtime.progress import log, progress
 from esgpfp.settings import FilePath
@@ -35,6 +36,8 @@ def public(url: str) -> str:
 
 def local(source: FilePath) -> FilePath:
     """A path as it is, or a URL's file in the cache."""
+    if isinstance(source, Columns):
+        return Columns(local(source.path), **source.roles)
     if not (isinstance(source, str) and re.match("(https?|ftp|file)://", source, re.IGNORECASE)):
         return source
     if source.lower().startswith("file:"):

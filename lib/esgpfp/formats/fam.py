@@ -7,7 +7,7 @@ import pandas as pd
 
 from esgpfp.core.arrays import Matrix, matrix
 from esgpfp.core.reference import Reference
-from esgpfp.formats.table import Table, guarded, header_text, joined, open_output, reference_header, settings_header
+from esgpfp.formats.table import Table, guarded, joined, new_table, reference_header, settings_header
 from esgpfp.formats.text import TextFile
 from esgpfp.settings import FamSettings, FilePath
 
@@ -20,10 +20,8 @@ def write_associations(path: Path, associations: pd.DataFrame, reference: Refere
     given, term = rows["given"].to_numpy(), rows["term"].to_numpy()
     ids, names = reference.ontology.ids, guarded(reference.ontology.names)
     columns = [ids.take(given), ids.take(term), rows["probability"], rows["count"]]
-    with open_output(
-        path, header_text("fam", {**reference_header(reference), **settings_header(settings)}, COLUMNS)
-    ) as file:
-        file.write(joined([*columns, names.take(given), names.take(term)]))
+    with new_table(path, "fam", {**reference_header(reference), **settings_header(settings)}, COLUMNS) as table:
+        table.write(joined([*columns, names.take(given), names.take(term)]))
 
 
 def read_fam(path: FilePath, reference: Reference) -> Matrix:

@@ -14,6 +14,8 @@ from esgpfp.settings import FilePath
 # Layout, alignment gaps, and the position numbers of a sequence pasted from GenPept.
 _NOT_RESIDUES = str.maketrans("", "", " \t\N{NO-BREAK SPACE}-.0123456789")
 _WANTED = "protein FASTA, whose records begin with '>'"
+# Comments, and what BioMart writes for a transcript with no protein.
+NOT_SEQUENCE = (";", "#", "Sequence unavailable")
 _NUCLEOTIDES = b"ACGTUN"
 # Real proteins can be this long and still hold little but Ala, Cys, Gly and Thr, though hardly ever.
 _SHORTEST_NUCLEOTIDE = 50
@@ -57,7 +59,7 @@ def raw_records(file: TextFile, longest: int) -> Iterator[Record]:
                 yield record._replace(sequence="".join(parts))
             name, description, *_ = *line[1:].split(maxsplit=1), "", ""
             record, size, parts = Record(name, "", number, description), 0, []
-        elif line and not line.startswith((";", "#")):
+        elif line and not line.startswith(NOT_SEQUENCE):
             if record is None:
                 raise file.wrong_kind(_WANTED)
             parts.append(line)

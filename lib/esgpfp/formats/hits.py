@@ -1,7 +1,6 @@
 """The hits file: level 1 for each query in input order, then the deeper levels."""
 
 from collections.abc import Callable, Iterator
-from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -17,13 +16,12 @@ from esgpfp.formats.imported_hits import imported_hits
 from esgpfp.formats.table import (
     Header,
     Table,
+    TableWriter,
     columns_of,
     guarded,
     header_of,
-    header_text,
     joined,
     organism_header,
-    reference_header,
     settings_header,
     stated_organism,
     stated_settings,
@@ -42,7 +40,7 @@ _UNKNOWN_SUBJECT = "the reference has no protein {}; search against this referen
 
 
 def search_header(search: Search) -> Header:
-    how = {"queries": search.queries, "engine": f"{search.engine} {search.engine_version}"}
+    how = {"queries": search.queries, "part": search.part, "engine": f"{search.engine} {search.engine_version}"}
     found = {"stored-neighbors": search.stored_neighbors, **organism_header(ORGANISM, search.organism)}
     return {**how, **settings_header(search.settings), **found}
 
@@ -66,9 +64,8 @@ def open_hits(opener: Callable[[], TextFile], reference: Reference, queries: Fil
 
 
 class HitsWriter:
-    def __init__(self, file: IO[bytes], reference: Reference, search: Search):
-        self.file, self.reference = file, reference
-        file.write(header_text("hits", {**reference_header(reference), **search_header(search)}, COLUMNS))
+    def __init__(self, table: TableWriter, reference: Reference):
+        self.table, self.reference = table, reference
 
     def first_level(self, hits: Hits) -> None:
         reference, lengths = self.reference, np.array([len(sequence or "") for sequence in hits.sequences])
@@ -81,12 +78,12 @@ class HitsWriter:
         about_query.append(guarded([hits.descriptions.get(query, "") for query in hits.queries]))
         names = guarded(hits.queries).take(query)
         columns = _alignment_columns(1, names, rows.assign(query_length=lengths[query]), reference)
-        self.file.write(joined([*columns, *(column.take(first_rows) for column in about_query)]))
+        self.table.write(joined([*columns, *(column.take(first_rows) for column in about_query)]))
 
     def deeper_level(self, level: int, rows: pd.DataFrame) -> None:
         queries = guarded(self.reference.proteins.take(rows["query"].to_numpy()))
         blanks = [pa.repeat("", len(rows))] * 4
-        self.file.write(joined([*_alignment_columns(level, queries, rows, self.reference), *blanks]))
+        self.table.write(joined([*_alignment_columns(level, queries, rows, self.reference), *blanks]))
 
 
 def _alignment_columns(level: int, queries: pa.Array, rows: pd.DataFrame, reference: Reference) -> list[object]:
@@ -115,18 +112,24 @@ class HitsTable(Table):
             *(stated_settings(SearchSettings, self.header, self.path), engine, version),
             stored_neighbors=self.header.get("stored-neighbors") == "yes",
             queries=self.header.get("queries"),
+            part=self.header.get("part"),
             organism=stated_organism(ORGANISM, self.header),
             has_sequences="sequence" in self.columns or queries is not None,
         )
 
     def graph(self) -> Graph:
-        blocks = []
+        blocks, has_hits = [], False
         for lines in self.lines():
-            cells = self.split(lines.where(~lines.starting("1\t")))
+            first = lines.starting("1\t")
+            has_hits = has_hits or not self.equals(self.split(lines.where(first)), "subject", "").all()
+            cells = self.split(lines.where(~first))
             cells = cells.where(~self.equals(cells, "subject", ""))
             ends = {name: self._proteins(cells, name) for name in ("query", "subject")}
             blocks.append(pd.DataFrame({**ends, "evalue": self._evalues(cells)}))
-        return Graph.from_rows(pd.concat(blocks), len(self.reference))
+        rows = pd.concat(blocks)
+        if has_hits and rows.empty and self.search.settings.levels > 1 and "rows" not in self.header:
+            raise InputError("is cut short before level 2; search again, or give --use-levels 1", self.path)
+        return Graph.from_rows(rows, len(self.reference))
 
     def first_level(self) -> Iterator[Hits]:
         """Batches of whole queries."""

@@ -16,6 +16,9 @@ from esgpfp.runtime.errors import InputError, examples
 from esgpfp.runtime.progress import count, log
 from esgpfp.settings import FilePath, SearchSettings
 
+# Taken off one after another: a database's tag, UniRef's cluster prefix, and a version.
+_WRAPPINGS = {r"^(?:gi\|\d+\|)?[a-z]{2,3}\|([^|]+)(?:\|.*)?$": r"\1", r"^UniRef\d+_": "", r"\.\d+$": ""}
+
 
 def imported_hits(file: TextFile, reference: Reference, fasta: FilePath | None) -> tuple[Search, Hits]:
     """Another program's table with, if it is given, the FASTA file that was searched."""
@@ -34,7 +37,7 @@ def imported_hits(file: TextFile, reference: Reference, fasta: FilePath | None) 
             f"lacks queries that the hits name, such as {examples(rows['query'][query < 0].unique())}", fasta
         )
 
-    subject = positions(accessions(rows["subject"]), reference.proteins)
+    subject = _subject_numbers(rows["subject"], reference)
     if (subject < 0).any():
         strangers = examples(rows["subject"][subject < 0].unique())
         if (subject < 0).all():
@@ -58,6 +61,17 @@ def imported_hits(file: TextFile, reference: Reference, fasta: FilePath | None) 
     search = Search(SearchSettings(levels=1), "imported", queries=digest, has_sequences=fasta is not None)
     descriptions = {record.id: " ".join(record.description.split()) for record in records}
     return search, Hits(queries, sequences, rows, nobody, nobody, descriptions)
+
+
+def _subject_numbers(names: pd.Series, reference: Reference) -> Array:
+    """By accession as it stands, or else without what NCBI's databases and UniRef put around it."""
+    ids = accessions(names)
+    found = positions(ids, reference.proteins)
+    for wrapping, kept in _WRAPPINGS.items():
+        if (found < 0).any():
+            ids = pc.replace_substring_regex(ids, wrapping, kept)
+            found = np.where(found < 0, positions(ids, reference.proteins), found)
+    return found
 
 
 def _query_numbers(names: pd.Series, queries: list[str]) -> Array:

@@ -8,7 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import to_numpy
-from esgpfp.formats.table import OF_EACH_PART, Table, columns_of, joined, open_output, summed_digest, table_kind
+from esgpfp.formats.parts import require_all_parts
+from esgpfp.formats.table import (
+    OF_EACH_PART,
+    OF_EACH_TABLE,
+    Table,
+    columns_of,
+    joined,
+    new_table,
+    summed_digest,
+    table_kind,
+)
 from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.runtime.errors import InputError, examples
 from esgpfp.settings import FilePath
@@ -24,24 +34,31 @@ def merge_tables(tables: Sequence[FilePath], output: Path) -> None:
     if kind not in _MERGEABLE:
         raise first.wrong_kind("esgpfp predictions, a summary or hits")
     model = Table(first, kind, columns_of(first))
+    if "run" in model.header and model.columns[-1] != "run":
+        raise InputError("has columns that were added to it; merge the summaries as they were written", first.path)
     headers = [_like(model, path, kind).header for path in tables]
-    start = "".join(f"{line}\n" for line in _joined_header(first.head[: model.header_line], headers))
-    with open_output(output, start.encode()) as file:
+    # A summary's last column is written anew.
+    columns = model.columns[:-1] if "run" in model.header else model.columns
+    with new_table(output, kind, _joined_header(headers), columns) as merged:
+        merged.states_rows = all("rows" in header for header in headers)  # else a part may be cut short
         for deeper in (False, True) if kind == "hits" else (False,):
             seen: set[str] = set()
             for path in tables:
-                file.writelines(_rows(_like(model, path, kind), deeper, seen))
+                for rows in _rows(_like(model, path, kind), deeper, seen):
+                    merged.write(rows)
+        require_all_parts(header["part"] for header in headers if "part" in header)
 
 
-def _joined_header(lines: list[str], headers: list[dict[str, str]]) -> Iterator[str]:
+def _joined_header(headers: list[dict[str, str]]) -> dict[str, str]:
     """What differs between the parts is left out. So `score` infers the organism anew if their hits disagree."""
-    for line in lines:
-        key = line.removeprefix("# ").partition(": ")[0]
+    shared = {}
+    for key in (key for key in headers[0] if key not in (*OF_EACH_TABLE, "part")):
         values = [header.get(key, "") for header in headers]
         if key == "queries" and all(re.fullmatch("[0-9a-f]+", value) for value in values):
-            yield f"# queries: {summed_digest(int(value, 16) for value in values)}"
+            shared[key] = summed_digest(int(value, 16) for value in values)
         elif len(set(values)) == 1:
-            yield line
+            shared[key] = values[0]
+    return shared
 
 
 def _like(model: Table, path: FilePath, kind: str) -> Table:
@@ -74,5 +91,6 @@ def _rows(table: Table, deeper: bool, seen: set[str]) -> Iterator[bytes]:
                 f"repeats proteins of an earlier part, such as {examples(repeated)}; give each part once", table.path
             )
         own |= distinct
-        yield joined([cells.lines.text.filter(~to_numpy(pc.is_in(names, pa.array(repeated, pa.string()))))])
+        lines = cells.lines.text.filter(~to_numpy(pc.is_in(names, pa.array(repeated, pa.string()))))
+        yield joined([pc.replace_substring_regex(lines, r"\t[^\t]*$", "") if "run" in table.header else lines])
     seen |= own

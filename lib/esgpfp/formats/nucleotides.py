@@ -9,7 +9,7 @@ from urllib.parse import quote
 import numpy as np
 
 from esgpfp import __version__
-from esgpfp.formats.fasta import Record, check_id, raw_records
+from esgpfp.formats.fasta import NOT_SEQUENCE, Record, check_id, raw_records
 from esgpfp.formats.gff import escaped_seqid
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError, UsageError, examples
@@ -32,7 +32,7 @@ _NOT_BASES = str.maketrans("U", "T", " \t-.0123456789")
 
 
 def is_nucleotide(file: TextFile) -> bool:
-    letters = "".join(line[:1000] for line in file.head if not line.lstrip().startswith((">", ";", "#"))).upper()
+    letters = "".join(line[:1000] for line in file.head if not line.lstrip().startswith((">", *NOT_SEQUENCE))).upper()
     letters = letters.translate(_NOT_BASES)
     return len(letters) >= 20 and len(re.sub("[ACGTN]", "", letters)) <= 0.02 * len(letters) and len(set(letters)) > 3
 

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import os
+import re
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,7 @@ from typing import Any, Self
 
 from esgpfp.formats.fasta import Record, checked_records, read_fasta, write_fasta
 from esgpfp.formats.nucleotides import Nucleotides, is_nucleotide
+from esgpfp.formats.parts import LABEL, part_label
 from esgpfp.formats.table import summed_digest
 from esgpfp.formats.text import TextFile
 from esgpfp.organisms.inference import MIN_PROTEINS, SAMPLE_SIZE, even_sample
@@ -24,6 +26,9 @@ from esgpfp.runtime.limits import MAX_CONTIG_LENGTH
 # infers the organism that the whole would.
 _WHOLE = "esgpfp-sample-of-the-whole="
 _MAX_SAMPLE_BYTES = 4_000_000
+# Its first record has the part's label and the digest of its own proteins, which shows if it was cut short.
+_PART = "esgpfp-part="
+_PART_MARK = re.compile(rf"{_PART}(?P<label>{LABEL}):(?P<digest>[0-9a-f]{{16}})")
 
 
 class Queries:
@@ -42,10 +47,12 @@ class Queries:
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._size = 0
         self._samples: set[str] = set()
+        self._parts: list[tuple[str, str]] = []
         try:
             self.digest = summed_digest(map(self._keep, records))
             if not self._size:
                 raise InputError("there is no sequence; give at least one", self.name)
+            self.part = self._part_label()
         except BaseException:
             self._spool.close()
             raise
@@ -53,10 +60,22 @@ class Queries:
     def _keep(self, record: Record) -> int:
         description, marked, sample = record.description.partition(_WHOLE)
         self._samples.update([sample] if marked else [])
-        line = f"{record.id} {record.sequence}"
-        self._spool.write(f"{line} {' '.join(description.split())}\n".encode())
+        if mark := _PART_MARK.search(description):
+            self._parts.append((mark["label"], mark["digest"]))
+            description = description.replace(mark[0], "")
+        self._spool.write(f"{record.id} {record.sequence} {' '.join(description.split())}\n".encode())
         self._size += 1
-        return int.from_bytes(hashlib.blake2b(f"{line}\n".encode(), digest_size=8).digest())
+        return _digest(record)
+
+    def _part_label(self) -> str | None:
+        """Parts that were joined again are a job of their own."""
+        if len(self._parts) != 1:
+            return None
+        label, digest = self._parts[0]
+        if digest != self.digest:
+            remedy = f"copy it again, or if you changed it yourself, remove '{_PART}...' from its first line"
+            raise InputError(f"is a part from `split` that was cut short or changed; {remedy}", self.name)
+        return label
 
     def __len__(self) -> int:
         return self._size
@@ -82,16 +101,22 @@ class Queries:
             ) from error
         return list(checked_records(records, self.name))
 
-    def write_parts(self, folder: Path, parts: int, *, with_sample: bool) -> None:
-        mark, records = "", iter(self)
-        if with_sample and len(self.sample) >= MIN_PROTEINS:
+    def write_parts(self, folder: Path, parts: int, *, marked: bool) -> None:
+        """If `marked`, each part has its label in the first description, and the whole's sample in the last."""
+        sizes = [stop - start for start, stop in pairwise(round(n * len(self) / parts) for n in range(parts + 1))]
+        digests, sample = map(_digest, self), ""
+        own_digests = [summed_digest(islice(digests, size)) for size in sizes]
+        if marked and len(self.sample) >= MIN_PROTEINS:
             packed = zlib.compress(json.dumps([record[:2] for record in self.sample]).encode())
-            mark = f" {_WHOLE}{base64.b64encode(packed).decode()}"
-        ends = (round(number * len(self) / parts) for number in range(parts + 1))
-        for number, (start, stop) in enumerate(pairwise(ends), 1):
-            own = enumerate(islice(records, stop - start), start + 1)
-            marked = ((_title(record) + mark * (place == stop), record.sequence) for place, record in own)
-            write_fasta(folder / f"part_{number:04}.fasta", marked)
+            sample = f" {_WHOLE}{base64.b64encode(packed).decode()}"
+        records = iter(self)
+        for number, (size, digest) in enumerate(zip(sizes, own_digests, strict=True), 1):
+            label = f" {_PART}{part_label(number, parts, self.digest)}:{digest}" * marked
+            titled = (
+                (_title(record) + label * (place == 1) + sample * (place == size), record.sequence)
+                for place, record in enumerate(islice(records, size), 1)
+            )
+            write_fasta(folder / f"part_{number:04}.fasta", titled)
 
     def write_genes(self, folder: Path) -> None:
         (folder / "genes.gff3").write_text(self.gff, encoding="utf-8")
@@ -102,6 +127,10 @@ class Queries:
 
     def __exit__(self, *_: object) -> None:
         self._spool.close()
+
+
+def _digest(record: Record) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{record.id} {record.sequence}\n".encode(), digest_size=8).digest())
 
 
 def _title(record: Record) -> str:

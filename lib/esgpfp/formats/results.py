@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -16,24 +16,27 @@ from esgpfp.core.reference import Reference
 from esgpfp.core.scores import Scores
 from esgpfp.core.vocabulary import ANNOTATED
 from esgpfp.formats import predictions
-from esgpfp.formats.hits import HitsWriter, open_hits
+from esgpfp.formats.hits import COLUMNS as HITS_COLUMNS
+from esgpfp.formats.hits import HitsWriter, open_hits, search_header
 from esgpfp.formats.queries import Queries
 from esgpfp.formats.score_rows import read_score_rows
 from esgpfp.formats.table import (
+    OF_EACH_TABLE,
     Header,
     Table,
-    column_line,
+    TableWriter,
     frame_text,
     header_of,
-    header_text,
     header_values,
     open_output,
+    reference_header,
     require_agreement,
     run_digest,
 )
 from esgpfp.formats.text import TextFile, require_rereadable
 from esgpfp.runtime.errors import InputError, UsageError
-from esgpfp.runtime.outputs import new_file, new_files, output_kind
+from esgpfp.runtime.marks import output_kind
+from esgpfp.runtime.outputs import is_stream, new_file, new_files, require_replaceable
 from esgpfp.runtime.parallel import ordered_map
 from esgpfp.runtime.progress import count, log, progress
 from esgpfp.settings import FilePath, Resources
@@ -92,7 +95,7 @@ class Results:
     @property
     def provenance(self) -> dict[str, str]:
         headers = (self.header(kind) for kind in self.tables)
-        return {key: value for header in headers for key, value in header.items() if key != "format"}
+        return {key: value for header in headers for key, value in header.items() if key not in OF_EACH_TABLE}
 
     def __repr__(self) -> str:
         return f"<esgpfp results: {', '.join(self.tables)}>"
@@ -178,11 +181,13 @@ class ResultWriter(ExitStack):
         super().__init__()
         self.reference, self.inputs = reference, [reference, *inputs]
         self.results = Results({"hits": earlier.tables["hits"]} if earlier else {})
-        self._files: dict[str, IO[bytes]] = {}
+        self._files: dict[str, tuple[IO[bytes], Path | None]] = {}  # with the folder that each is written in
         self._places: list[str] = []
 
     def open_folder(self, folder: FilePath | None) -> None:
-        staged = None if folder is None else self.enter_context(new_files(folder, FILES | CALLED_FILES, self.inputs))
+        staged = None
+        if folder is not None:
+            staged = self.enter_context(new_files(folder, FILES | CALLED_FILES, self.inputs, optional=CALLED_FILES))
         self._folders = staged, folder
         for name, kind in FILES.items():
             self._open(kind, staged and staged / name, folder and Path(folder, name))
@@ -191,49 +196,60 @@ class ResultWriter(ExitStack):
         self._open(kind, None if path is None else self.enter_context(new_file(path, self.inputs)), path)
 
     def _open(self, kind: str, staged: Path | None, path: FilePath | None) -> None:
-        if staged is None:
-            held = self._files[kind] = io.BytesIO()
+        if staged is None or path is None:
+            held = io.BytesIO()
+            self._files[kind] = held, None
             self.callback(lambda: self.results.tables.update({kind: held.getvalue()}))
-        else:
-            self._files[kind] = self.enter_context(open_output(staged))
-            self.results.tables[kind] = Path(path or "").absolute()
-            self._places.append(os.fspath(path or ""))
+            return
+        self._files[kind] = self.enter_context(open_output(staged)), staged.parent
+        self._places.append(os.fspath(path))
+        if not is_stream(path):
+            self.results.tables[kind] = Path(path).absolute()
+
+    def _start(self, kind: str, header: Header, columns: Sequence[str]) -> TableWriter:
+        file, folder = self._files[kind]
+        return self.enter_context(TableWriter(file, kind, header, columns, folder))
 
     def __exit__(self, *failure: Any) -> None:
         super().__exit__(*failure)
         if failure[0] is None and self._places:
             log.info(f"Wrote {', '.join(self._places)}")
-            for kind in self._files:
+            for kind in self._files.keys() & self.results.tables:
                 self.results.stamp(kind)
 
     def write_genes(self, queries: Queries) -> None:
         """The genes that were called on contigs, if any were, and their proteins."""
         staged, folder = self._folders
         if queries.gff and staged and folder:
+            for name, kind in CALLED_FILES.items():
+                require_replaceable(Path(folder, name), kind, self.inputs)
             queries.write_genes(staged)
             self._places += [str(Path(folder, name)) for name in CALLED_FILES]
         self.results.called_genes = queries.gff.encode() or None
 
     def start_hits(self, search: Search) -> HitsWriter:
-        return HitsWriter(self._files["hits"], self.reference, search)
+        header = {**reference_header(self.reference), **search_header(search)}
+        return HitsWriter(self._start("hits", header, HITS_COLUMNS), self.reference)
 
-    def write_scores(self, scoring: Scoring, resources: Resources) -> None:
+    def write_scores(self, scoring: Scoring, search: Search, resources: Resources) -> None:
         for note in scoring.notes():
             log.info(note)
-        file, summary_file = self._files["predictions"], self._files.get("summary")
-        file.write(header_text("predictions", scoring.header(), (*predictions.COLUMNS, *scoring.columns)))
+        header, part = scoring.header(), {"part": search.part}
+        table = self._start("predictions", {**header, **part}, (*predictions.COLUMNS, *scoring.columns))
+        run = {"run": run_digest(header_values(header)), **part}
+        summary_table = self._start("summary", run, ()) if "summary" in self._files else None
 
         def work(hits: Hits) -> tuple[bytes, pd.DataFrame]:
             rows, summary = scoring.tables(hits)
             return predictions.predictions_text(hits.queries, rows, self.reference, scoring.columns), summary
 
-        statuses, run = pd.Series(dtype=int), run_digest(header_values(scoring.header()))
+        statuses = pd.Series(dtype=int)
         with progress("Scoring", None) as advance:
             for text, summary in ordered_map(work, scoring.batches, resources.workers):
-                file.write(text)
-                if summary_file:
-                    summary = summary.assign(run=run)
-                    summary_file.write(column_line(list(summary)) * statuses.empty + frame_text(summary))
+                table.write(text)
+                if summary_table:
+                    summary_table.columns = list(summary)
+                    summary_table.write(frame_text(summary))
                 statuses = statuses.add(summary["status"].value_counts(), fill_value=0).astype(int)
                 advance(len(summary))
         for note in scoring.closing_notes():

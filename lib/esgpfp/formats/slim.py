@@ -8,8 +8,8 @@ from esgpfp.core.arrays import Array, to_numpy
 from esgpfp.core.filler import filler_terms
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.reference import Reference
+from esgpfp.formats.go_ids import ids_in
 from esgpfp.formats.obo import is_obo
-from esgpfp.formats.term_table import GO_ID
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError
 from esgpfp.runtime.progress import count, log
@@ -41,7 +41,7 @@ def _read_slim(path: FilePath, ontology: Ontology) -> Array:
     file = TextFile(path)
     has_stanzas = is_obo(file)
     lines = (line for _, line in file.numbered() if not has_stanzas or line.startswith("id:"))
-    ids = [f"GO:{digits}" for line in lines for digits in GO_ID.findall(line)]
+    ids = [term for line in lines for term in ids_in(line)]
     terms = ontology.find(ids)
     if not (terms >= 0).any():
         raise file.wrong_kind("a GO slim: an OBO file, or a list of this ontology's ids")

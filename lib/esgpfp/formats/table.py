@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,31 +21,37 @@ from esgpfp.core.reference import Reference
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.text import Lines, TextFile
 from esgpfp.runtime.errors import InputError, UsageError
-from esgpfp.runtime.outputs import SUMMARY_START
+from esgpfp.runtime.marks import SUMMARY_START
 from esgpfp.settings import FilePath, Settings, dashed
 
 FORMAT_VERSION = 1
 Header = Mapping[str, object]
 Group = TypeVar("Group", bound=Settings)
-OF_EACH_PART = ("queries", "organism-proteins", "inferred-organism", "inferred-organism-proteins")
+OF_EACH_TABLE = ("format", "rows")
+OF_EACH_PART = ("rows", "part", "queries", "organism-proteins", "inferred-organism", "inferred-organism-proteins")
 _WHOLE_COLUMNS = ("level", "length", "alignment_length", "query_start", "query_end", "query_length", "subject_length")
 _NUMBER_COLUMNS = (*_WHOLE_COLUMNS, "score", "raw_score", "p_value", "evalue", "bitscore", "identity")
 
+_SPOOLED_BYTES = 2**24
+
 # A spreadsheet would run or unquote a cell that begins with one of these; an apostrophe prevents it.
-_UNSAFE_START = "=+-@\"'"
+_UNSAFE_START = r'[=+\-@"]'
+_GUARDED_START = rf"'({_UNSAFE_START}|')"
 
 
 def guarded(texts: Any) -> pa.Array:
     """Users' text, made safe to open in a spreadsheet. `unguarded` gives it back."""
     texts = strings(texts)
-    unsafe = pc.is_in(pc.utf8_slice_codeunits(texts, 0, 1), strings(list(_UNSAFE_START)))
+    starts = pc.utf8_slice_codeunits(texts, 0, 2).dictionary_encode()
+    # Text that only looks guarded is guarded too, so that it reads back as it was.
+    unsafe = pc.match_substring_regex(starts.dictionary, f"^({_UNSAFE_START}|{_GUARDED_START})").take(starts.indices)
     return pc.if_else(unsafe, pc.binary_join_element_wise("'", texts, ""), texts)
 
 
 def unguarded(texts: pa.Array) -> pa.Array:
     if not pc.any(pc.starts_with(texts, "'")).as_py():
         return texts
-    return pc.replace_substring_regex(texts, f"^'([{re.escape(_UNSAFE_START)}])", r"\1")
+    return pc.replace_substring_regex(texts, f"^{_GUARDED_START}", r"\1")
 
 
 def decimals(values: Array, places: int) -> pa.Array:
@@ -104,7 +111,7 @@ def header_values(header: Header) -> dict[str, str]:
     return {key: text(value) for key, value in header.items() if value is not None}
 
 
-def header_text(kind: str, header: Header, columns: Sequence[str]) -> bytes:
+def _header_text(kind: str, header: Header, columns: Sequence[str]) -> bytes:
     lines = [f"# esgpfp {__version__}", f"# format: {kind} {FORMAT_VERSION}"]
     lines += [f"# {key}: {value}" for key, value in header_values(header).items()]
     return "\n".join([*lines, "\t".join(columns), ""]).encode()
@@ -112,7 +119,8 @@ def header_text(kind: str, header: Header, columns: Sequence[str]) -> bytes:
 
 def require_agreement(first: Mapping[str, str], second: Mapping[str, str], path: FilePath, other: FilePath) -> None:
     """Two tables of one run agree on all that both state."""
-    if differing := [key for key, value in first.items() if key != "format" and second.get(key, value) != value]:
+    stated = {key: value for key, value in first.items() if key not in OF_EACH_TABLE}
+    if differing := [key for key, value in stated.items() if second.get(key, value) != value]:
         problem = f"does not belong with {other}: they differ in {', '.join(differing)}"
         raise InputError(f"{problem}; give the files of one run", path)
 
@@ -125,6 +133,44 @@ def open_output(path: Path, start: bytes = b"") -> Iterator[IO[bytes]]:
         yield file
 
 
+class TableWriter:
+    """Writes one of our tables. Its rows wait in `folder` until the end, because the header states their number."""
+
+    def __init__(self, file: IO[bytes], kind: str, header: Header, columns: Sequence[str], folder: Path | None):
+        self.file, self.kind, self.header, self.columns = file, kind, header, columns
+        self.states_rows = True
+        self._spool, self._rows = tempfile.SpooledTemporaryFile(_SPOOLED_BYTES, dir=folder and str(folder)), 0  # noqa: SIM115
+
+    def write(self, rows: bytes) -> None:
+        self._rows += rows.count(b"\n")
+        self._spool.write(rows)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        with self._spool:
+            if failure is None:
+                self._finish(header_values({**self.header, "rows": self._rows if self.states_rows else None}))
+
+    def _finish(self, header: dict[str, str]) -> None:
+        row_end = b"\n"
+        if run := header.pop("run", None):  # a summary has no `#` lines, so its last column stands in for them
+            self.file.write(_column_line([*self.columns, "run"]))
+            row_end = " ".join([f"\t{run}", *(f"{key}={value}" for key, value in header.items())]).encode() + row_end
+        else:
+            self.file.write(_header_text(self.kind, header, self.columns))
+        self._spool.seek(0)
+        while block := self._spool.read(_SPOOLED_BYTES):
+            self.file.write(block if row_end == b"\n" else block.replace(b"\n", row_end))
+
+
+@contextmanager
+def new_table(path: Path, kind: str, header: Header, columns: Sequence[str]) -> Iterator[TableWriter]:
+    with open_output(path) as file, TableWriter(file, kind, header, columns, path.parent) as table:
+        yield table
+
+
 def frame_text(frame: pd.DataFrame) -> bytes:
     """Rows of a small table, with its text guarded."""
     columns = (pa.array(column, from_pandas=True) for _, column in frame.items())
@@ -133,17 +179,17 @@ def frame_text(frame: pd.DataFrame) -> bytes:
 
 
 def write_frame(path: Path, kind: str, header: Header, frame: pd.DataFrame) -> None:
-    with open_output(path, header_text(kind, header, list(frame))) as file:
-        file.write(frame_text(frame.round(8)))
+    with new_table(path, kind, header, list(frame)) as table:
+        table.write(frame_text(frame.round(8)))
 
 
 def write_plain(path: Path, frame: pd.DataFrame) -> None:
     """A table for people, whose first line names its columns."""
-    with open_output(path, column_line(list(frame))) as file:
+    with open_output(path, _column_line(list(frame))) as file:
         file.write(frame_text(frame))
 
 
-def column_line(columns: Sequence[str]) -> bytes:
+def _column_line(columns: Sequence[str]) -> bytes:
     return ("\t".join(columns) + "\n").encode()
 
 
@@ -188,8 +234,15 @@ class Table:
         return rows.astype({name: "Int64" for name in _WHOLE_COLUMNS if name in rows})
 
     def lines(self) -> Iterator[Lines]:
+        rows = 0
         for lines in self.file:
-            yield content(lines.where(lines.numbers > self.header_line))
+            lines = content(lines.where(lines.numbers > self.header_line))
+            rows += len(lines)
+            yield lines
+        if (stated := self.header.get("rows", "")).isdecimal() and rows < int(stated):
+            where = "the last column" if "run" in self.header else "the line '# rows'"
+            remedy = f"copy or make it again, or if you removed rows yourself, remove {where} too"
+            raise InputError(f"is cut short: it has {rows:,} of its {int(stated):,} rows; {remedy}", self.path)
 
     def split(self, lines: Lines) -> Cells:
         return self.require_whole(Cells.split(lines))
@@ -216,8 +269,11 @@ class Table:
 def header_of(file: TextFile) -> dict[str, str]:
     """The `# key: value` lines of one of our tables; nothing for another file."""
     if file.first_line.startswith(SUMMARY_START) and "run" in (columns := file.head[0].split("\t")):
-        run = "".join(file.head[1:2]).split("\t")[columns.index("run") :][:1]
-        return {"format": f"summary {FORMAT_VERSION}", "run": "".join(run)}
+        cells = "".join(file.head[1:2]).split("\t")
+        if len(cells) < len(columns):
+            raise InputError("is cut short in its first row; copy or make it again", file.path)
+        run, *stated = cells[columns.index("run")].strip('"').split(" ")
+        return {"format": f"summary {FORMAT_VERSION}", "run": run, **dict(own.partition("=")[::2] for own in stated)}
     if not file.first_line.startswith("# esgpfp "):
         return {}
     comments = (re.fullmatch(r"# ([\w-]+): (.*?)\s*", line) for line in file.head[: _header(file)[0]])

@@ -1,104 +1,26 @@
-"""Tables of proteins and GO terms, from any program or spreadsheet: where the columns are, and the rows."""
+"""The rows of a table of proteins and GO terms. Each GO id in it is used, or counted in a message."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.core.arrays import Array, strings, to_numpy
-from esgpfp.formats.cells import NUMBER, WHITESPACE, Cells, content, split_line
-from esgpfp.formats.table import header_of, unguarded
-from esgpfp.formats.text import TextFile
+from esgpfp.core.arrays import Array, to_numpy
+from esgpfp.formats.cells import Cells, content, present
+from esgpfp.formats.go_ids import GO_ID, LISTS_TERMS, ids_in, scored_ids_in
+from esgpfp.formats.known_tables import CAFA
+from esgpfp.formats.table import Table, table_kind, unguarded
+from esgpfp.formats.term_layout import COMMENTS, NEGATION, NUMERIC, Layout, may_be_score
+from esgpfp.formats.text import Lines
+from esgpfp.runtime.errors import InputError
 from esgpfp.runtime.progress import count, log
 
-GO_ID = re.compile(r"\bGO[:_] ?(\d+)", re.IGNORECASE)
-NO_VALUE = ("", "-", "NA", "N/A", "NONE", "NULL", "NAN")
-
-# Column names, in lower case and without punctuation. Earlier names win.
-_NAMES = {
-    "protein": "protein proteinid proteinaccession entry entryid accession uniprot uniprotid query queryname "
-    "target targetid dbobjectid id seqid gene geneid name",
-    "term": "term goid goids goterm goterms termid go gos goannotations geneontologyids geneontologygo",
-    "evidence": "evidence evidencecode goevidence code",
-    "taxon": "taxon taxonid taxid ncbitaxid organismid taxonomyid",
-    "qualifier": "qualifier qualifiers relation",
-    "date": "date",
-    "score": "score probability prob confidence",
-}
-_UNIPROT_ASPECT_COLUMNS = re.compile("geneontology(biologicalprocess|molecularfunction|cellularcomponent)")
-_INTERPROSCAN_TERMS = 13
-
-
-@dataclass(frozen=True)
-class Layout:
-    delimiter: str
-    first_row: int  # line number
-    terms: list[int]  # the columns that hold GO ids
-    columns: dict[str, int]  # the other columns, by role
-    header: str | None = None
-    sample: tuple[str, ...] = ()  # the first row of a table with no header
-
-    @property
-    def score_column(self) -> int | None:
-        if self.header is not None:
-            is_eggnog = "seed_" in self.header  # its `score` is an alignment's
-            return None if is_eggnog else self.columns.get("score")
-        after = range(self.terms[0] + 1, len(self.sample))
-        numeric = (place for place in after if re.match(NUMBER, self.sample[place].replace(",", ".")))
-        # A third and last column that holds no number is a bad score, to be reported as such.
-        return next(numeric, after[0] if len(after) == 1 and not self.sample[-1].isupper() else None)
-
-
-def find_layout(file: TextFile, wanted: str) -> Layout:
-    """By the header row if there is one; otherwise the protein is first and the term is where GO ids are."""
-    if file.first_line.startswith((">", "format-version", "<")):
-        raise file.wrong_kind(wanted)
-    for number, line in enumerate(file.head, 1):
-        if GO_ID.search(line) and not line.startswith(("#", "!")):
-            return _positional_layout(file, number, line)
-        cells = line.split("\t")
-        if len(cells) > 10 and re.fullmatch("[0-9a-f]{32}", cells[1]):  # InterProScan's checksum
-            return Layout("\t", number, [_INTERPROSCAN_TERMS], {"protein": 0})
-        if layout := _named_layout(number, line):
-            return layout
-    raise file.wrong_kind(wanted)
-
-
-def _named_layout(number: int, line: str) -> Layout | None:
-    for delimiter in ("\t", ";", ",", WHITESPACE):
-        names = [re.sub("[^a-z]", "", cell.lower()) for cell in split_line(line, delimiter)]
-        found = {
-            role: next((names.index(name) for name in known.split() if name in names), None)
-            for role, known in _NAMES.items()
-        }
-        columns = {role: place for role, place in found.items() if place is not None}
-        terms = [place for place, name in enumerate(names) if _UNIPROT_ASPECT_COLUMNS.fullmatch(name)]
-        if "term" in columns:
-            # Beside a column of ids, one called "GO term" or "term" holds names.
-            ids = [place for place, name in enumerate(names) if name in ("goid", "goids", "termid")]
-            terms = ids[:1] or [columns["term"]]
-            del columns["term"]
-        prose = delimiter == WHITESPACE and (line.startswith(("#", "!")) or len(columns) + 1 < len(names))
-        if terms and not prose and ("protein" in columns or (delimiter == "\t" and terms[0] > 0)):
-            return Layout(delimiter, number + 1, terms, {"protein": 0, **columns}, line)
-    return None
-
-
-def _positional_layout(file: TextFile, number: int, line: str) -> Layout:
-    before_term = GO_ID.split(line)[0].rstrip(' "')[-1:]
-    delimiter = "\t" if "\t" in line else before_term if before_term in (",", ";") else WHITESPACE
-    cells = split_line(line, delimiter)
-    term = next((place for place, cell in enumerate(cells) if GO_ID.search(cell)), None)
-    if term is None or len(cells) < 2:
-        raise file.wrong_kind("a protein and a GO term on each line")
-    titles = [text for text in file.head[: number - 1] if text.strip(" \t,;") and text[0] not in "#!"]
-    if titles and not titles[0].startswith("AUTHOR"):
-        log.info(f"{file.path}: skipped {count(len(titles), 'line')} above the first GO id, on line {number}")
-    protein = next((place for place, cell in enumerate(cells) if cell and place != term), int(term == 0))
-    return Layout(delimiter, number, [term], {"protein": protein}, sample=tuple(cells))
+_FRACTION = r"(?i)^(0?[.,]\d+|\d([.,]\d+)?e-\d+)$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,40 +29,173 @@ class Pairs:
 
     cells: Cells
     row: Array
-    protein: pa.Array
-    term: pa.Array  # a GO id, other text where the cell holds none, or "" for an empty cell
+    protein: pa.Array  # "" where the row names none
+    term: pa.Array  # "" in the one entry of a row with no GO id
+    score: Array  # NaN where there is none
 
 
-def read_pairs(file: TextFile, layout: Layout, skip: str | None = None) -> Iterator[Pairs]:
-    """`skip` is a pattern for lines that are not rows."""
-    ours = bool(header_of(file))
-    comments = () if ours else ("#", "!")
-    for lines in file:
-        lines = content(lines.where(lines.numbers >= layout.first_row), *comments)
-        if skip:
-            lines = lines.where(pc.invert(pc.match_substring_regex(lines.text, skip)))
-        if layout.header:  # joined files repeat it
-            lines = lines.where(pc.not_equal(lines.text, layout.header))
-        if not len(lines):
-            continue
-        cells = Cells.split(lines, layout.delimiter)
-        column = layout.columns["protein"]
-        protein = unguarded(cells.raw(column)) if ours else cells.text(column)
-        cells.require(pc.not_equal(protein, ""), "the row names no protein; fill it in or remove the row")
-        texts = [cells.raw(place) for place in layout.terms]
-        row, term = _terms(pc.binary_join_element_wise(*texts, " ") if len(texts) > 1 else texts[0])
-        yield Pairs(cells, row, protein.take(row), term)
+class TermTable:
+    """`scored` says that scores are wanted, so that any column of numbers may be theirs."""
+
+    def __init__(self, layout: Layout, *, scored: bool):
+        self.layout, self.sheet, self.file, self.scored = layout, layout.sheet, layout.sheet.file, scored
+        kind = table_kind(self.file)
+        self._ours = Table(self.file, kind, ()) if kind else None
+        self._has_terms = False
+        self._unused_ids: Counter[str] = Counter()  # by where they stand
+        self._filled: Counter[int] = Counter()  # cells, by column that is not read
+        self._numeric: Counter[int] = Counter()
+
+    def __iter__(self) -> Iterator[Pairs]:
+        if not self._ours:
+            log.info(f"{self.file.path}: reading {self.layout}")
+        for lines in self._ours.lines() if self._ours else self.file:
+            if len(cells := self._rows(lines)):
+                yield self._pairs(cells)
+        self._finish()
+
+    def _rows(self, lines: Lines) -> Cells:
+        known, sheet = self.layout.known, self.sheet
+        lines = content(lines)
+        is_row = (lines.numbers > sheet.header_line) & ~lines.starting(*(("# ",) if self._ours else COMMENTS))
+        if known and known.other_lines:
+            is_row &= ~_matching(lines.text, known.other_lines)
+        if sheet.header_line:  # joined files repeat it
+            is_row &= to_numpy(pc.not_equal(lines.text, self.file.head[sheet.header_line - 1]))
+        self._unused_ids["comments or titles"] += int(_id_counts(lines.text.filter(~is_row)).sum())
+        cells = Cells.split(lines.where(is_row), sheet.delimiter)
+        if known and known.width:
+            problem = f"a {known.name} row needs {known.width} tab-separated columns; the file may be cut short"
+            cells.require(cells.widths >= known.width, f"{problem}, so download it again")
+        return cells
+
+    def _pairs(self, cells: Cells) -> Pairs:
+        layout = self.layout
+        row, column, text = cells.flat()
+        is_term = np.isin(column, layout.terms) | self._further_terms(cells, row, column, text)
+        cell, term, score = self._terms(text, np.flatnonzero(is_term))
+        has_term = np.bincount(row[cell], minlength=len(cells)) > 0
+        self._has_terms |= bool(len(cell))
+
+        is_read = np.isin(column, (layout.columns["protein"], layout.columns.get("score", -1))) & has_term[row]
+        is_read[cell] = True
+        unread = np.flatnonzero(~is_read)
+        self._account_for(cells, row[unread], column[unread], text.take(unread), has_term)
+
+        row = row[cell]
+        if "score" in layout.columns:
+            score = self._scores(cells, has_term)[row]
+        elif not layout.score_settled and (odd := np.isnan(score) == layout.scores_in_cells).any():
+            problem = "some terms have a score beside them and others do not"
+            raise self._refusal(problem, "score=none", cells, row[odd][0])
+        if not has_term.all():
+            bare = np.flatnonzero(~has_term)
+            order = np.argsort(row := np.append(row, bare), kind="stable")
+            term = pa.concat_arrays([term, pa.repeat("", len(bare))]).take(order)
+            row, score = row[order], np.append(score, np.full(len(bare), np.nan))[order]
+        return Pairs(cells, row, self._proteins(cells, has_term).take(row), term, score)
+
+    def _further_terms(self, cells: Cells, row: Array, column: Array, text: pa.Array) -> Array:
+        """Which cells list terms in a column that has neither a name nor a role."""
+        layout, further = self.layout, np.zeros(len(row), bool)
+        titled = [place for place, title in enumerate(self.sheet.titles) if title]
+        if layout.more_terms:
+            unnamed = np.flatnonzero(~np.isin(column, [*titled, *layout.terms, *layout.columns.values()]))
+            further[unnamed] = _matching(text.take(unnamed), LISTS_TERMS)
+        if further.any() and layout.columns.keys() & {"score", "evidence", "qualifier"}:
+            beside_a_term = further & _matching(cells.raw(layout.terms[0]), GO_ID)[row]
+            if beside_a_term.any():
+                raise self._refusal("more than one column holds GO ids", "term=N", cells, row[beside_a_term][0])
+            further[:] = False
+        return further
+
+    def _terms(self, text: pa.Array, places: Array) -> tuple[Array, pa.Array, Array]:
+        """For each GO id in these cells: its cell, the id, and the score beside it."""
+        texts = text.take(places)
+        coded = texts.dictionary_encode()
+        if _matching(coded.dictionary, r"^GO:\d+$").all():
+            return places, texts, np.full(len(places), np.nan)
+        # PANNZER2 leaves out `GO:`, and a spreadsheet then drops the zeros.
+        digits = r"\d{1,7}" if self.layout.terms == self.sheet.named("goid") else r"\d{7}"
+        lists = [
+            [(f"GO:{int(cell):07}", None)] if re.fullmatch(digits, cell, re.ASCII) else scored_ids_in(cell)
+            for cell in present(coded.dictionary).to_pylist()
+        ]
+        found = pa.array(lists, pa.list_(pa.struct({"term": pa.string(), "score": pa.float64()}))).take(coded.indices)
+        term, score = found.flatten().flatten()
+        scores = np.full(len(term), np.nan) if self.layout.score_settled else to_numpy(score)
+        return places[to_numpy(pc.list_parent_indices(found))], term, scores
+
+    def _proteins(self, cells: Cells, has_term: Array) -> pa.Array:
+        place, known = self.layout.columns["protein"], self.layout.known
+        coded = cells.raw(place).dictionary_encode()
+        names = unguarded(coded.dictionary) if self._ours else present(coded.dictionary)
+        if (misplaced := _matching(names, GO_ID)[to_numpy(coded.indices)] & has_term).any():
+            raise self._refusal("a GO id stands where the protein should", "protein=N", cells, np.argmax(misplaced))
+        if known and known.database_in_id:
+            names = pc.replace_substring_regex(names, "^[^:]*:", "", max_replacements=1)
+        return names.take(coded.indices)
+
+    def _scores(self, cells: Cells, has_term: Array) -> Array:
+        scores = np.full(len(cells), np.nan)
+        scores[has_term] = cells.where(has_term).numbers(
+            self.layout.columns["score"], "score", optional=not self.scored
+        )
+        return scores
+
+    def _account_for(self, cells: Cells, row: Array, column: Array, text: pa.Array, has_term: Array) -> None:
+        """Count the GO ids and numbers in cells that are not read, and refuse those that would change the result."""
+        layout, sheet = self.layout, self.sheet
+        ids = np.bincount(column, _id_counts(text))
+        self._unused_ids.update({sheet.label(place): int(ids[place]) for place in np.flatnonzero(ids).tolist()})
+        if layout.known and layout.known.places:
+            return
+        spare = has_term[row] & ~np.isin(column, list(layout.columns.values()))
+        text = present(text.filter(spare))
+        filled = to_numpy(pc.not_equal(text, ""))
+        row, column, text = row[spare][filled], column[spare][filled], text.filter(filled)
+        if sheet.titles and sheet.delimiter in ",;" and (beyond := column >= len(sheet.titles)).any():
+            problem = (
+                f"the row has more cells than the header; put text or numbers that hold '{sheet.delimiter}' in quotes"
+            )
+            raise cells.lines.error(row[beyond][0], problem)
+        if "qualifier" not in layout.columns and (negated := _matching(text, NEGATION)).any():
+            raise self._refusal("NOT stands in a column that is not read", "qualifier=N", cells, row[negated][0])
+        if not layout.score_settled:
+            self._filled.update(dict(enumerate(np.bincount(column).tolist())))
+            self._numeric.update(dict(enumerate(np.bincount(column[_matching(text, NUMERIC)]).tolist())))
+            open_columns = [place for place in np.unique(column) if may_be_score(place, sheet, layout.known)]
+            if not layout.has_scores and (small := _matching(text, _FRACTION) & np.isin(column, open_columns)).any():
+                problem = f"the numbers in {sheet.label(column[small][0])} may be scores"
+                raise self._refusal(problem, "score=N", cells, row[small][0])
+
+    def _finish(self) -> None:
+        layout, sheet, path = self.layout, self.sheet, self.file.path
+        numeric = [place for place, number in sorted(self._numeric.items()) if 2 * number > self._filled[place]]
+        if numeric := [place for place in numeric if may_be_score(place, sheet, layout.known)]:
+            labels = " and ".join(map(sheet.label, numeric[:5]))
+            if self.scored and not layout.has_scores:
+                raise sheet.refusal(f"the numbers in {labels} may be scores", "score=N", layout.example)
+            log.info(f"{path}: not using the numbers in {labels}")
+        unused = +self._unused_ids
+        if not self._has_terms and unused:
+            problem = f"has GO ids in {next(iter(unused))}, but none in {sheet.label(layout.terms[0])}"
+            raise sheet.refusal(problem, "term=N", layout.example)
+        if self.scored and not (self._has_terms or self._ours or layout.known is CAFA):
+            raise InputError("has no row with a GO id; check that the step before finished, and gave GO terms", path)
+        for place, number in unused.items():
+            log.info(f"{path}: not using {count(number, 'GO id')} in {place}")
+
+    def _refusal(self, problem: str, wanted: str, cells: Cells, row: Any) -> InputError:
+        return self.sheet.refusal(problem, wanted, cells.rows[row].as_py(), int(cells.lines.numbers[row]))
 
 
-def _terms(cells: pa.Array) -> tuple[Array, pa.Array]:
-    """Each cell's GO ids, and the row that each came from."""
-    if pc.all(pc.match_substring_regex(pc.unique(cells), r"^GO:\d+$")).as_py():
-        return np.arange(len(cells)), cells
-    coded = cells.dictionary_encode()
-    lists = pa.array([_ids_in(cell) for cell in coded.dictionary.to_pylist()]).take(coded.indices)
-    return to_numpy(pc.list_parent_indices(lists)), strings(lists.flatten())
+def _matching(texts: pa.Array, pattern: str) -> Array:
+    return to_numpy(pc.match_substring_regex(texts, pattern))
 
 
-def _ids_in(cell: str) -> list[str]:
-    text = cell.strip(' "')
-    return [f"GO:{digits}" for digits in GO_ID.findall(text)] or ["" if text.upper() in NO_VALUE else text]
+def _id_counts(texts: pa.Array) -> Array:
+    counts = np.zeros(len(texts), int)
+    some = np.flatnonzero(_matching(texts, GO_ID))
+    counts[some] = [len(ids_in(text)) for text in texts.take(some).to_pylist()]
+    return counts

@@ -53,6 +53,7 @@ class TextFile:
         self.first_line = next((line.strip() for line in self.head if line.strip()), "")
         if first is None or not self.first_line:
             raise InputError("the file is empty; check that the download or the step before finished", path)
+        self.first_block = first
         self._blocks = chain([first], blocks)
 
     def __iter__(self) -> Iterator[Lines]:
@@ -61,6 +62,10 @@ class TextFile:
     def numbered(self) -> Iterator[tuple[int, str]]:
         for lines in self:
             yield from zip(lines.numbers.tolist(), lines.text.to_pylist(), strict=True)
+
+    def require_table(self, wanted: str) -> None:
+        if self.first_line.startswith((">", "format-version", "<", "{")):
+            raise self.wrong_kind(wanted)
 
     def wrong_kind(self, wanted: str) -> InputError:
         """For a file in another format, which most often means swapped arguments."""
@@ -96,7 +101,12 @@ def _blocks(path: FilePath, member: IO[bytes] | None, longest_line: int) -> Iter
             if "\0" in block:
                 problem = "is not UTF-8 text (a zip or tar archive, a workbook, or UTF-16?)"
                 raise InputError(f"{problem}; unpack it, or save it as plain UTF-8 text", path)
-            text = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").values
+            try:
+                text = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").values
+            except UnicodeEncodeError as error:
+                line = done + 1 + block.count("\n", 0, error.start)
+                problem = f"is not UTF-8 text (it has the byte 0x{ord(block[error.start]) % 256:02X})"
+                raise InputError(f"{problem}; save it as UTF-8, such as Excel's 'CSV UTF-8'", path, line) from error
             lines = Lines(path, text, np.arange(done + 1, done + len(text) + 1))
             if len(text[-1].as_py()) > longest_line:
                 raise lines.error(-1, f"is over {longest_line:,} characters long; check the line breaks")
@@ -106,7 +116,8 @@ def _blocks(path: FilePath, member: IO[bytes] | None, longest_line: int) -> Iter
 
 def _decoded(path: FilePath, source: IO[bytes], longest_line: int) -> Iterator[str]:
     try:
-        with xopen(source, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:
+        # A bad byte is held, not replaced, so that the refusal can name its line.
+        with xopen(source, "rt", threads=0, encoding="utf-8-sig", errors="surrogateescape") as file:
             while block := file.read(BLOCK_CHARACTERS):
                 yield block + file.readline(longest_line + 1)
     except Exception as error:  # each decompressor has its own kinds

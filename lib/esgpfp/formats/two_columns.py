@@ -1,77 +1,157 @@
 """Small tables that pair a name with a value: information accretion, groups, genes, taxa and domains."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from esgpfp.core.arrays import Array, positions, to_numpy
+from esgpfp.core.arrays import Array, positions, strings, to_numpy
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import Ontology
-from esgpfp.formats.cells import WHITESPACE, Cells, content
-from esgpfp.formats.table import joined, open_output
-from esgpfp.formats.text import TextFile
+from esgpfp.formats.cells import Cells, content, present
+from esgpfp.formats.sheet import GENE_NAMES, PROTEIN_NAMES, TAXON_NAMES, Sheet, commonest_delimiter
+from esgpfp.formats.table import Table, joined, open_output, table_kind, unguarded
+from esgpfp.formats.text import Lines, TextFile
 from esgpfp.runtime.errors import InputError, examples
 from esgpfp.runtime.progress import count, log
 from esgpfp.settings import FilePath
 
-
-def _cells(path: FilePath, wanted: str, comments: tuple[str, ...] = ("#",)) -> Iterator[Cells]:
-    file = TextFile(path)
-    if file.first_line.startswith((">", "format-version", "<")):
-        raise file.wrong_kind(wanted)
-    rows = [line for line in file.head if line.strip() and not line.startswith(comments)]
-    delimiter = next((mark for mark in "\t;," if 2 * sum(mark in row for row in rows) > len(rows)), WHITESPACE)
-    for lines in file:
-        yield Cells.split(content(lines, *comments), delimiter)
-
-
-def read_values(path: FilePath, what: str) -> pd.DataFrame:
-    """Rows of `protein` (by accession) and `value`. A header row, which matches no protein, does no harm."""
-    blocks = [
-        pd.DataFrame({"protein": to_numpy(accessions(cells.text(0))), "value": to_numpy(cells.text(1))})
-        for cells in _cells(path, f"a table of protein and {what}")
-    ]
-    rows = pd.concat(blocks).drop_duplicates()
-    return rows[rows["value"] != ""]
+_NAMES = {
+    "protein": PROTEIN_NAMES,
+    "term": "term(id)? go(id|term)?",
+    "gene": GENE_NAMES,
+    "group": f"group species organism {TAXON_NAMES}",
+    "taxon": f"{TAXON_NAMES} species",
+    "family": "pfam(id|s)? family domains?",
+    "weight": "ia informationaccretion weight",
+}
+_HEADER_LINES = 20
 
 
-def values_for(proteins: Array, path: FilePath, what: str) -> pd.Series:
-    """Each protein's one value, or NaN. Says how many have none."""
-    rows = read_values(path, what)
-    names = to_numpy(accessions(proteins))
-    matching = rows[rows["protein"].isin(names)]
-    if len(names) and matching.empty:
-        message = f"names none of the proteins: it has {examples(rows['protein'])}, not {examples(names)}"
-        raise InputError(f"{message}; put the protein first and its {what} second", path)
-    if len(torn := matching["protein"][matching["protein"].duplicated()]):
-        raise InputError(f"gives more than one {what} for {examples(torn.unique())}; keep one", path)
-    values = matching.set_index("protein")["value"].reindex(names)
+@dataclass(frozen=True, eq=False)
+class _Keyed:
+    """A whole table, and its column of keys: the one that holds most of those that are wanted."""
+
+    sheet: Sheet
+    cells: Cells
+    given: dict[str, list[int]]
+    key: int
+
+    @classmethod
+    def read(cls, path: FilePath, roles: tuple[str, str], wanted: pa.Array) -> "_Keyed":
+        file, key_role = TextFile(path), roles[0]
+        file.require_table(f"a table of {key_role} and {roles[1]}")
+        kind = table_kind(file)
+        blocks = list(Table(file, kind, ()).lines() if kind else (content(lines, "#") for lines in file))
+        text, numbers = pa.concat_arrays([own.text for own in blocks]), np.concatenate([own.numbers for own in blocks])
+        delimiter = commonest_delimiter(text[-1000:].to_pylist())
+        top = list(enumerate(file.head[: _HEADER_LINES + 30 * bool(kind)], 1))
+        sheet = Sheet.headed(file, _NAMES, top, [delimiter], least=1) or Sheet(file, delimiter)
+        cells = Cells.split(Lines(path, text, numbers), delimiter)
+        row, column, texts = cells.flat()
+        matching = positions(_as_keys(unguarded(texts) if kind else present(texts), key_role), wanted) >= 0
+        if sheet.header_line in numbers[row[matching]]:  # a row, whose value is a word such as "gene"
+            sheet = Sheet(file, delimiter)
+        cells = cells.where(numbers != sheet.header_line)
+        given = sheet.given(roles, int(cells.widths.max(initial=0)))
+        matches = np.bincount(column[matching], minlength=1)
+        matches[[place for place in given.get(roles[1], ()) if place < len(matches)]] = 0
+        best = np.flatnonzero(matches == matches.max()).tolist()
+        named = [place for place in sheet.named(_NAMES[key_role]) if place in best or not matches.any()]
+        (key,) = given.get(key_role) or named[:1] or best[:1]
+        if sheet.titles and (cells.widths == len(sheet.titles) + 1).all() and key - 1 in sheet.named(_NAMES[key_role]):
+            sheet = sheet.with_row_names()
+        return cls(sheet, cells, given, key)
+
+    def texts(self, place: int) -> pa.Array:
+        return unguarded(self.cells.raw(place)) if table_kind(self.sheet.file) else self.cells.text(place)
+
+    def value_column(self, role: str, matched: Array) -> int:
+        """By the user's word, by its name, or as the only other column of the rows that matched."""
+        if self.given.get(role):
+            return self.given[role][0]
+        if named := [place for place in self.sheet.named(_NAMES[role]) if place != self.key]:
+            return named[0]
+        _, column, texts = self.cells.where(matched).flat()
+        others = set(column[to_numpy(pc.not_equal(present(texts), ""))].tolist()) - {self.key}
+        others -= {0} if self.sheet.titles[:1] == [""] else set()  # row numbers
+        if len(others) != 1:
+            example = self.cells.rows[int(np.argmax(matched))].as_py()
+            raise self.sheet.refusal(f"cannot tell which column gives the {role}", f"{role}=N", example)
+        return others.pop()
+
+
+def _as_keys(texts: pa.Array, role: str) -> pa.Array:
+    return accessions(texts) if role == "protein" else pc.ascii_upper(texts)
+
+
+def _of_proteins(path: FilePath, role: str, proteins: pa.Array) -> tuple[_Keyed, Array]:
+    """The table, and each row's place among these distinct accessions, or -1."""
+    table = _Keyed.read(path, ("protein", role), proteins)
+    stated = accessions(table.texts(table.key))
+    places = positions(stated, proteins)
+    if (places < 0).all():
+        problem = f"names none of the proteins: it has {examples(stated.to_pylist()) or 'no row'}"
+        raise InputError(f"{problem}, not {examples(to_numpy(proteins))}; use the same ids", path)
+    return table, places
+
+
+def values_for(proteins: Array, path: FilePath, role: str) -> pd.Series:
+    """Each protein's one gene, group or taxon, or NaN. Says how many have none."""
+    names = accessions(proteins)
+    if not len(distinct := pc.unique(names)):
+        return pd.Series([], dtype="str")
+    table, places = _of_proteins(path, role, distinct)
+    column = table.value_column(role, places >= 0)
+    if max(len(table.sheet.titles), table.cells.widths.max()) > 2:
+        key, value = map(table.sheet.label, (table.key, column))
+        log.info(f"{path}: reading the protein in {key}, and its {role} in {value}")
+    stated = table.texts(column)
+    if column in table.sheet.named("genenames"):  # UniProt's, with the synonyms after the name
+        stated = pc.replace_substring_regex(stated, "[ ;].*", "")
+    rows = pd.DataFrame({"place": places, "value": to_numpy(stated)}).drop_duplicates()
+    rows = rows[(rows["place"] >= 0) & (rows["value"] != "")]
+    if len(torn := rows["place"][rows["place"].duplicated()].unique()):
+        raise InputError(f"gives more than one {role} for {examples(to_numpy(distinct)[torn])}; keep one", path)
+    values = rows.set_index("place")["value"].reindex(positions(names, distinct)).set_axis(to_numpy(names))
     if len(missing := values.index[values.isna()]):
-        log.info(f"{path} gives no {what} for {count(len(missing), 'protein')}, such as {examples(missing)}")
+        log.info(f"{path} gives no {role} for {count(len(missing), 'protein')}, such as {examples(missing)}")
     return values
+
+
+def read_families(path: FilePath, proteins: pa.Array) -> pd.DataFrame:
+    """Rows of `protein` (by number) and Pfam `family`, which is known by its form wherever it stands."""
+    table, places = _of_proteins(path, "family", proteins)
+    row, column, texts = table.cells.flat()
+    wanted = (places[row] >= 0) & (
+        np.isin(column, table.given["family"]) if table.given.get("family") else column != table.key
+    )
+    families = strings(texts.filter(wanted)).to_pandas().str.findall(r"\bPF\d+")
+    rows = pd.DataFrame({"protein": places[row[wanted]], "family": families}).explode("family").dropna()
+    if rows.empty:
+        raise InputError("gives no protein of the truth a Pfam family; give ids like PF00069", path)
+    return rows
 
 
 def read_ia(path: FilePath, ontology: Ontology) -> Array:
     """Each term's information accretion. A term that the file lacks weighs 0."""
-    weights, others = np.full(len(ontology), np.nan), 0
-    for cells in _cells(path, "a table of GO term and information accretion"):
-        terms = positions(pc.ascii_upper(cells.text(0)), ontology.ids)
-        others += int((terms < 0).sum())
-        cells = cells.where(terms >= 0)
-        values = cells.numbers(1, "weight")
-        cells.require((values > -1e-6) & (values < 1e6), "the weight is out of range; give information accretion")
-        weights[terms[terms >= 0]] = np.maximum(values, 0)
-    if others:
-        log.info(f"{path}: left out {count(others, 'row')} that name no current term")
-    missing = np.isnan(weights)
-    if missing.all():
+    table = _Keyed.read(path, ("term", "weight"), ontology.ids)
+    terms = positions(_as_keys(table.texts(table.key), "term"), ontology.ids)
+    if (terms < 0).all():
         raise InputError("has no term of this ontology; give a table of GO term and information accretion", path)
-    if missing.any():
-        log.info(f"{path} lacks {count(missing.sum(), 'term')} of the ontology, which get weight 0")
+    cells = table.cells.where(terms >= 0)
+    values = cells.numbers(table.value_column("weight", terms >= 0), "weight", optional=True)
+    cells.require(~((values < -1e-6) | (values > 1e6)), "the weight is out of range; give information accretion")
+    weights = np.full(len(ontology), np.nan)
+    weights[terms[terms >= 0]] = np.maximum(values, 0)
+    if others := int((terms < 0).sum()):
+        log.info(f"{path}: left out {count(others, 'row')} that name no current term")
+    if missing := int(np.isnan(weights).sum()):
+        log.info(f"{path} lacks {count(missing, 'term')} of the ontology, which get weight 0")
     return np.nan_to_num(weights)
 
 

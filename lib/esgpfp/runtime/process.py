@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
@@ -35,8 +35,10 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder).absolute()
 
 
-def run(*commands: Command, folder: Path | None = None, at_once: int = 1) -> str:
-    """Run commands, some side by side, and give what they printed."""
+def run(
+    *commands: Command, folder: Path | None = None, at_once: int = 1, variables: Mapping[str, str] | None = None
+) -> str:
+    """Run commands, some side by side, and give what they printed. `variables` are added to their environment."""
     with ExitStack() as stack:
         guard = subprocess.Popen([sys.executable, "-IS", "-c", _GUARD], stdin=subprocess.PIPE, process_group=0)
         running: list[tuple[Command, subprocess.Popen[bytes], IO[str]]] = []
@@ -48,6 +50,7 @@ def run(*commands: Command, folder: Path | None = None, at_once: int = 1) -> str
                 process = subprocess.Popen(
                     [str(word) for word in command],
                     cwd=folder,
+                    env={**os.environ, **(variables or {})},
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,

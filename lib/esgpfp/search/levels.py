@@ -1,11 +1,12 @@
 """From an engine's alignments with distinct sequences to ranked hits on proteins, level by level."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, Matrix, entry_rows, rank_in_run, slices, values_at
+from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, rank_in_run, slices, values_at
 from esgpfp.core.hits import ALIGNMENT_COLUMNS, Hits, first, ranked, searchable
 from esgpfp.core.reference import Reference
 from esgpfp.registry import ENGINES, load
@@ -31,7 +32,7 @@ class Searcher:
         self.name: str = built_with["name"]
         self.engine: Engine = load(ENGINES, self.name)(resources)
         self.version = self.engine.version()
-        if self.version != built_with["version"] and reference.bundle.names("index"):
+        if _release(self.version).isdisjoint(_release(built_with["version"])) and reference.bundle.names("index"):
             raise InputError(
                 f"its index was made by {self.name} {built_with['version']}, but {self.version} is installed; "
                 "index it again with `esgpfp build --from`",
@@ -49,12 +50,14 @@ class Searcher:
         favored = reference.entries @ tested if tested.any() else None
         entries = np.diff(reference.entries.indptr)
         request = Request(settings.first_level_hits, settings.sensitivity, favored, EXPERIMENTAL_HITS + 1, entries)
+        # One more of each, in case it is the query's own entry.
+        leading = self._leading_entries(settings.first_level_hits + 1, tested, EXPERIMENTAL_HITS + 1)
         for ids, sequences in ((list(batch), list(batch.values())) for batch in batches):
             identical = reference.identical_entries(sequences)
             excluded = Matrix(identical.shape, dtype=bool)
             if settings.exclude_self:
                 identical, excluded = excluded, identical + reference.named_entries(ids)
-            rows = self._on_proteins(repeats.alignments(sequences, lambda new: self._align(new, request)))
+            rows = self._on_proteins(repeats.alignments(sequences, lambda new: self._align(new, request)), leading)
             rows = rows[~values_at(excluded, rows["query"].to_numpy(), rows["subject"].to_numpy())]
             rows = _kept_at_first_level(rows, settings.first_level_hits, tested)
             lengths = np.array([len(sequence) for sequence in sequences])
@@ -71,7 +74,7 @@ class Searcher:
         """The ranked hits of some of the reference's distinct sequences; `query` is a position among them."""
         request = Request(max(number, STORED_NEIGHBORS) + SPARE_TARGETS, NEIGHBORS)
         queries = self.reference.sequences.take(sequences).to_pylist()
-        return first(self._on_proteins(self._align(queries, request)), number)
+        return first(self._on_proteins(self._align(queries, request), self._leading_entries(number)), number)
 
     def deeper_levels(self, reached: Array, settings: SearchSettings) -> Iterator[tuple[int, pd.DataFrame]]:
         """The hits of the proteins that level 1 reached, then of those that these reach, and so on."""
@@ -100,10 +103,26 @@ class Searcher:
         rows = self.engine.search([sequences[number] for number in numbers.tolist()], self.reference, request)
         return rows[list(types)].assign(query=numbers[rows["query"]])
 
-    def _on_proteins(self, rows: pd.DataFrame) -> pd.DataFrame:
-        entries = self.reference.entries[rows["target"].to_numpy()]
+    def _leading_entries(self, most: int, favored: Array | None = None, most_favored: int = 0) -> Matrix:
+        """Distinct sequence x protein: the entries that can be kept. Thousands may be tied, in id order."""
+        entries = self.reference.entries.sorted_indices()
+        sequence = entry_rows(entries)
+        keep = rank_in_run(sequence) < most
+        if favored is not None:
+            own = np.flatnonzero(favored[entries.indices])
+            keep[own[rank_in_run(sequence[own]) < most_favored]] = True
+        return keep_entries(entries, keep)
+
+    def _on_proteins(self, rows: pd.DataFrame, leading: Matrix) -> pd.DataFrame:
+        entries = leading[rows["target"].to_numpy()]
         rows = rows.drop(columns="target").iloc[entry_rows(entries)]
         return ranked(rows.assign(subject=entries.indices, subject_length=self.reference.lengths[entries.indices]))
+
+
+def _release(version: str) -> set[str]:
+    """What names a release: its number and its commit. MMseqs2 14 is `14-7e284+ds-1`, `14.7e284` or `7e28409...`."""
+    parts = re.match(r"([0-9a-f]{5})[0-9a-f]{35}|(\d+)[.-]([0-9a-f]{5})|(\d+(?:\.\d+)*)", version)
+    return set(filter(None, parts.groups())) if parts else {version}
 
 
 def _repeat_lists(rows: pd.DataFrame, lists: Array, owners: Array) -> pd.DataFrame:

@@ -17,7 +17,8 @@ from esgpfp.core.reference import Reference, neighbor_columns
 from esgpfp.formats.fasta import read_fasta
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError, examples
-from esgpfp.runtime.outputs import new_file
+from esgpfp.runtime.outputs import PARTIAL, is_stream, new_file
+from esgpfp.runtime.process import scratch_folder
 from esgpfp.runtime.progress import count, log, progress
 from esgpfp.search.levels import STORED_NEIGHBORS, Searcher
 from esgpfp.settings import FilePath
@@ -48,7 +49,7 @@ class Shard:
             shard = cls(to_numpy(table["sequence"]), lists)
             if checksum != shard._checksum():
                 raise ValueError("wrong checksum")
-        except (pa.ArrowException, KeyError, TypeError, ValueError) as error:
+        except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
             raise InputError("is not a whole shard of neighbors; make it with `esgpfp neighbors`", path) from error
         if origin != _origin(reference):
             message = f"was made with another reference or engine ({origin}, not {_origin(reference)})"
@@ -76,9 +77,14 @@ def _origin(reference: Reference) -> str:
 
 @contextmanager
 def checkpoints_for(output: FilePath) -> Iterator[Path]:
-    """A folder beside the output that keeps finished blocks if the work is stopped, and goes if it is not."""
+    """A folder at the output that keeps finished blocks if the work is stopped, and goes if it is not."""
+    if is_stream(output):
+        with scratch_folder() as folder:
+            yield folder
+        return
     target = Path(output).resolve()
-    folder = target.with_name(f"{target.name}.neighbors-partial")
+    # A folder that exists may be a mount point, and so the only place that lasts.
+    folder = target / f"{PARTIAL}neighbors" if target.is_dir() else Path(f"{target}.neighbors-partial")
     yield folder
     for block in folder.glob("block-*.arrow"):
         block.unlink()
@@ -96,13 +102,24 @@ def sequences_in(part: FilePath, reference: Reference) -> Array:
     return np.unique(sequences)
 
 
+def _is_done(block: Path, reference: Reference) -> bool:
+    if not block.exists():
+        return False
+    try:
+        Shard.read(block, reference)
+    except InputError:
+        log.info(f"{block} is damaged, so its part is searched again")
+        return False
+    return True
+
+
 def compute_shard(searcher: Searcher, sequences: Array, checkpoints: Path) -> Shard:
     reference = searcher.reference
     blocks = {}
     for part in slices(len(sequences), searcher.engine.batch_size * 4):
         content = f"{_origin(reference)} {searcher.version} {sequences[part].tolist()}"
         blocks[checkpoints / f"block-{hashlib.sha256(content.encode()).hexdigest()[:24]}.arrow"] = sequences[part]
-    remaining = {path: block for path, block in blocks.items() if not path.exists()}
+    remaining = {path: block for path, block in blocks.items() if not _is_done(path, reference)}
     total = sum(map(len, remaining.values()))
     if total < len(sequences):
         log.info(f"Resuming: {len(sequences) - total:,} of {count(len(sequences), 'sequence')} are done")

@@ -20,6 +20,8 @@ INCLUSION_EVALUE = 0.005
 # PSI-BLAST's default. The limit also shapes the profile, so it is never lowered.
 MIN_TARGETS = 500
 PARTS_A_PROCESS = 16
+# Some builds report each run to NCBI, and stall where there is no network.
+_OFFLINE = {"BLAST_USAGE_REPORT": "false"}
 
 
 class PsiBlast(Engine):
@@ -27,14 +29,15 @@ class PsiBlast(Engine):
     train_size = 1000
 
     def version(self) -> str:
-        return run([find_program("psiblast", "ncbi-blast+"), "-version"]).partition("\n")[0].split(": ")[-1]
+        printed = run([find_program("psiblast", "ncbi-blast+"), "-version"], variables=_OFFLINE)
+        return printed.partition("\n")[0].split(": ")[-1]
 
     def build_index(self, sequences: pa.Array, folder: Path) -> None:
         # BLAST splits a database's path at spaces, so every command runs in the index's folder.
         fasta = folder / "targets.fasta"
         write_fasta(fasta, ((f"s{number}", sequence) for number, sequence in enumerate(each_sequence(sequences))))
         options = ["-in", fasta.name, "-dbtype", "prot", "-out", "targets", "-blastdb_version", 4]
-        run([find_program("makeblastdb", "ncbi-blast+"), *options], folder=folder)
+        run([find_program("makeblastdb", "ncbi-blast+"), *options], folder=folder, variables=_OFFLINE)
         fasta.unlink()
 
     def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
@@ -54,7 +57,7 @@ class PsiBlast(Engine):
             for part, (fasta, _) in zip(parts, files, strict=True):
                 write_fasta(fasta, ((f"q{number}", queries[number]) for number in part))
             commands = ([*command, "-query", fasta, "-out", table] for fasta, table in files)
-            run(*commands, folder=reference.bundle.index(), at_once=processes)
+            run(*commands, folder=reference.bundle.index(), at_once=processes, variables=_OFFLINE)
             rows = pd.concat(read_blast_table(TextFile(table))[1] for _, table in files)
         query, target = (rows.pop(name).str[1:].astype(int) for name in ("query", "subject"))
         return request.shortlist(best_alignments(rows.assign(query=query, target=target)))

@@ -52,7 +52,9 @@ class SearchRun:
                 f"its hits show a eukaryote's genome, where genes have introns; {EUKARYOTE_REMEDY}", queries.name
             )
         planned = planned_search(reference, settings)
-        self.search = replace(planned, engine_version=self.searcher.version, queries=queries.digest, organism=organism)
+        self.search = replace(
+            planned, engine_version=self.searcher.version, queries=queries.digest, part=queries.part, organism=organism
+        )
 
     def source(self, writer: HitsWriter) -> HitSource:
         """The search runs as the batches are asked for. Its graph is whole by the first one."""
