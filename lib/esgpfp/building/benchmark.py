@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from esgpfp.building.budget import Budget
 from esgpfp.building.content import SequenceFile, Sources
 from esgpfp.building.stages import build_from_files
 from esgpfp.core.annotations import Ledger, has_evidence, usable_rows
@@ -39,9 +40,10 @@ FILES = (*FASTA_FILES, VOUCHING_TABLE, TRUTH_FILES["no"], "reference_annotations
 class Benchmark:
     """The proteins and terms by number, and the files that name them."""
 
-    def __init__(self, sources: Sources, folder: Path, settings: BenchmarkSettings):
-        self.sources, self.folder, self.settings = sources, folder, settings
-        self.proteins, self.ontology = SequenceFile(sources.sequences), read_ontology(sources.ontology)
+    def __init__(self, sources: Sources, folder: Path, settings: BenchmarkSettings, resources: Resources):
+        self.sources, self.folder, self.settings, self.resources = sources, folder, settings, resources
+        self.proteins = SequenceFile(sources.sequences, Budget(resources.memory))
+        self.ontology = read_ontology(sources.ontology)
         self.size, self.path = len(self.proteins.ids), sources.annotations or sources.sequences
         self.rows = self.usable(self.proteins.annotation_rows(sources.annotations), self.path)
         self.species = [ncbi_id(taxon) or self._species_id(taxon) for taxon in settings.species]
@@ -78,9 +80,9 @@ class Benchmark:
             held |= inside
         return held
 
-    def hold_out(self, scratch: Path, resources: Resources) -> None:
+    def hold_out(self, scratch: Path) -> None:
         """The targets leave the reference, and so do the entries that share their sequence."""
-        rows, settings = self.rows, self.settings
+        rows, settings, resources = self.rows, self.settings, self.resources
         truth, taxa = self.terms(rows, settings.evidence or "all"), self.taxa(rows)
         sequence_of = to_numpy(self.proteins.sequences.dictionary_encode().indices)
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from esgpfp.building.budget import Budget
 from esgpfp.core.annotations import Annotations, Ledger, collect
-from esgpfp.core.arrays import run_starts, strings, to_numpy
+from esgpfp.core.arrays import positions, run_starts, strings, to_numpy
 from esgpfp.core.bundle import write_arrow
 from esgpfp.core.fam import association_matrix
 from esgpfp.core.identifiers import accessions
@@ -21,7 +23,7 @@ from esgpfp.core.reference import CONSTRAINTS, NAMES, TAXONOMY, XREFS, write_con
 from esgpfp.formats.annotation_rows import entry_rows, read_annotation_rows
 from esgpfp.formats.constraints import read_constraints
 from esgpfp.formats.downloads import local
-from esgpfp.formats.fasta import Record, header_naming, read_fasta
+from esgpfp.formats.fasta import header_naming, read_fasta
 from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.taxdump import read_taxonomy
 from esgpfp.formats.text import TextFile
@@ -31,6 +33,12 @@ from esgpfp.organisms.taxonomy import Taxonomy
 from esgpfp.runtime.errors import InputError, UsageError, examples
 from esgpfp.runtime.progress import count, log
 from esgpfp.settings import BuildSettings, FamSettings, FilePath
+
+_RECORDS_AT_ONCE = 10_000
+_RECORD = pa.schema(
+    {"id": pa.string(), "sequence": pa.large_string(), "line": pa.int64(), "taxon": pa.int32()}
+    | dict.fromkeys(Naming._fields, pa.string())
+)
 
 
 class Sources(NamedTuple):
@@ -51,57 +59,56 @@ class Sources(NamedTuple):
 class SequenceFile:
     """The proteins of a FASTA or UniProt flat file, by accession, and what else a flat file says of them."""
 
-    def __init__(self, path: FilePath):
-        self.path = path
+    def __init__(self, path: FilePath, budget: Budget):
+        self.path, self.budget = path, budget
         self.lineages: dict[int, list[str]] = {}
-        self.rows: list[pd.DataFrame] | None = None
         file = TextFile(path)
-        records: list[Record] = []
-        said: dict[int | None, tuple[Naming, int]] = {}  # each record's names and taxon, by its line
-        if is_uniprot(file):
-            self.rows = list(entry_rows(self._noting(read_uniprot(file), records, said)))
-        else:
-            records.extend(read_fasta(file))
-            said = {record.line: header_naming(record) for record in records}
-        if empty := [record.id for record in records if not record.sequence]:
+        self.rows: list[pd.DataFrame] | None = [] if is_uniprot(file) else None
+        table = pa.concat_tables(self._blocks(file))
+        is_empty = pc.equal(table["sequence"], "")
+        if empty := table["id"].filter(is_empty).to_pylist():
             log.info(f"{path}: left out {count(len(empty), 'record')} with no sequence, such as {examples(empty)}")
-            records = [record for record in records if record.sequence]
-        if not records:
+        filled = np.flatnonzero(~is_empty.to_numpy())
+        if not len(filled):
             raise InputError("holds no sequence; check the file", path)
 
-        ids = accessions([record.id for record in records])
-        order = to_numpy(pc.sort_indices(ids))
-        self.ids = ids.take(order)
-        self.sequences = pa.array([records[index].sequence for index in order], pa.large_string())
-        self.names = pd.DataFrame([said[records[index].line][0] for index in order], columns=Naming._fields)
-        self.names = self.names.astype(object)
-        self.taxa = np.array([said[records[index].line][1] for index in order], np.int32)
+        ids = accessions(table["id"])
+        order = filled[to_numpy(pc.sort_indices(ids.take(filled)))]
+        self.ids, self.taxa = ids.take(order), table["taxon"].to_numpy()[order]
         if len(repeated := np.flatnonzero(~run_starts(to_numpy(self.ids.dictionary_encode().indices)))):
-            earlier, later = (records[order[repeated[0] + step]] for step in (-1, 0))
-            message = f"{examples([later.id])} has the accession of line {earlier.line}; keep one of the two"
-            raise InputError(message, path, later.line)
+            earlier, later = table.take(order[repeated[0] - 1 : repeated[0] + 1]).to_pylist()
+            message = f"{examples([later['id']])} has the accession of line {earlier['line']}; keep one of the two"
+            raise InputError(message, path, later["line"])
+        self.names = table.select(Naming._fields).take(order).to_pandas().astype(object)
+        sequences = table["sequence"].combine_chunks()
+        del table
+        self.sequences = sequences.take(order)
 
-    def _noting(
-        self, entries: Iterable[Entry], records: list[Record], said: dict[int | None, tuple[Naming, int]]
-    ) -> Iterator[Entry]:
-        for entry in entries:
-            records.append(entry.record)
-            said[entry.record.line] = entry.naming, entry.taxon
-            if entry.taxon:
-                self.lineages[entry.taxon] = entry.lineage
-            yield entry
+    def _blocks(self, file: TextFile) -> Iterator[pa.Table]:
+        """As Python's objects, all the records would take several times the memory."""
+        entries = _fasta_entries(file) if self.rows is None else read_uniprot(file)
+        while block := list(islice(entries, _RECORDS_AT_ONCE)):
+            residues, terms = sum(len(own.record.sequence) for own in block), sum(len(own.terms) for own in block)
+            self.budget.add(self.path, residues=residues, proteins=len(block), annotations=terms)
+            if self.rows is not None:
+                self.rows += entry_rows(block)
+                self.lineages |= {own.taxon: own.lineage for own in block if own.taxon}
+            rows = ((*own.record[:3], own.taxon, *own.naming) for own in block)
+            yield pa.table(list(map(list, zip(*rows, strict=True))), schema=_RECORD)
 
     def annotation_rows(self, annotations: FilePath | None) -> Iterable[pd.DataFrame]:
         if self.rows is not None and (annotations is None or os.fspath(annotations) == os.fspath(self.path)):
             return self.rows
         if annotations is None:
             raise UsageError("give --annotations; only a UniProt flat file brings its own")
-        return self._completing(read_annotation_rows(TextFile(annotations), self.ids, named=True))
+        return self._completed_rows(annotations)
 
-    def _completing(self, blocks: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    def _completed_rows(self, path: FilePath) -> Iterator[pd.DataFrame]:
         """The rows get the headers' taxa where they have none, and the proteins a GAF file's names likewise."""
         index = pd.Index(to_numpy(self.ids))
-        for rows in blocks:
+        for rows in read_annotation_rows(TextFile(path), self.ids, named=True):
+            if self.budget.megabytes:  # only the rows of these proteins are kept
+                self.budget.add(path, annotations=int((positions(accessions(rows["protein"]), self.ids) >= 0).sum()))
             if "name" in rows or (self.taxa.any() and not rows["taxon"].all()):
                 codes, distinct = pd.factorize(rows["protein"])
                 protein = index.get_indexer(to_numpy(accessions(distinct)))
@@ -114,21 +121,28 @@ class SequenceFile:
             yield rows
 
 
-def store_content(folder: Path, sources: Sources, settings: BuildSettings) -> dict[str, Any]:
+def _fasta_entries(file: TextFile) -> Iterator[Entry]:
+    for record in read_fasta(file):
+        naming, taxon = header_naming(record)
+        yield Entry(record, [], taxon, [], naming)
+
+
+def store_content(folder: Path, sources: Sources, settings: BuildSettings, budget: Budget) -> dict[str, Any]:
     """Write all of a reference that needs no engine, and describe it for the manifest."""
     sequences, annotations, ontology_file, taxonomy_file, constraints = sources
     ontology = read_ontology(ontology_file)
     log.info(f"{ontology_file}: read {count(len(ontology), 'term')} of release {ontology.release}")
     if constraints:
         store_constraints(folder, constraints, ontology)
-    proteins = SequenceFile(sequences)
+    proteins = SequenceFile(sequences, budget)
     log.info(f"{sequences}: read {count(len(proteins.ids), 'sequence')}")
     ledger = Ledger(annotations or sequences)
     rows = proteins.annotation_rows(annotations)
     annotated = collect(rows, ontology, ledger, evidence=settings.evidence, proteins=proteins.ids)
     ledger.report()
 
-    residues, names = proteins.sequences, proteins.names
+    residues, names, lineages = proteins.sequences, proteins.names, proteins.lineages
+    del proteins, rows
     bare = np.diff(annotated.terms.indptr) == 0
     if bare.any() and settings.keep_unannotated:
         log.info(f"Kept {count(bare.sum(), 'sequence')} with no annotation")
@@ -145,7 +159,7 @@ def store_content(folder: Path, sources: Sources, settings: BuildSettings) -> di
             folder / XREFS, {"term": pa.array(terms, pa.int32()), "database": strings(databases), "id": strings(ids)}
         )
     write_fam(folder, association_matrix(annotated.terms, FamSettings()))
-    taxonomy = read_taxonomy(taxonomy_file) if taxonomy_file else Taxonomy.from_lineages(proteins.lineages)
+    taxonomy = read_taxonomy(taxonomy_file) if taxonomy_file else Taxonomy.from_lineages(lineages)
     store_taxonomy(folder, taxonomy, annotated)
     return {**description, "evidence": settings.evidence}
 

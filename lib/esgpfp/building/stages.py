@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from esgpfp.building.budget import Budget
 from esgpfp.building.content import Sources, store_constraints, store_content, store_taxonomy
 from esgpfp.building.training import models, train
 from esgpfp.core import reference as parts
@@ -33,7 +34,7 @@ def build_from_files(sources: Sources, output: FilePath, settings: BuildSettings
     with checkpoints_for(output) as checkpoints, new_folder(output, [*sources, *sources.constraints]) as folder:
         if settings.engine:
             load(ENGINES, settings.engine)(resources).version()
-        description = store_content(folder, sources.fetched(), settings)
+        description = store_content(folder, sources.fetched(), settings, Budget(resources.memory))
         pa.default_memory_pool().release_unused()
         engine = settings.engine or _default_engine(description["counts"]["proteins"])
         _finish(folder, description, engine, (), checkpoints, settings, resources)

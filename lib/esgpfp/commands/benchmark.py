@@ -48,11 +48,11 @@ def benchmark(
     sources = Sources(sequences, annotations, ontology, taxonomy)
     kinds, optional = dict.fromkeys(FILES, "benchmark"), () if later or settings.date else TIME_SPLIT_FILES
     with new_files(output, kinds, [*sources, later], optional) as folder, scratch_folder() as scratch:
-        data = Benchmark(sources.fetched(), folder, settings)
+        data = Benchmark(sources.fetched(), folder, settings, resources)
         if later or settings.date:
             data.split_by_time(later)
         else:
-            data.hold_out(scratch, resources)
+            data.hold_out(scratch)
     log.info(f"Wrote the benchmark to {output}")
 
 

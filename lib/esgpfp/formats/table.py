@@ -1,6 +1,7 @@
 """This package's own tables: `# key: value` lines, one header row, and tab-separated rows."""
 
 import hashlib
+import io
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,8 +21,9 @@ from esgpfp.core.hits import InferredOrganism
 from esgpfp.core.reference import Reference
 from esgpfp.formats.cells import Cells, content
 from esgpfp.formats.text import Lines, TextFile
-from esgpfp.runtime.errors import InputError, UsageError
+from esgpfp.runtime.errors import InputError, UsageError, examples
 from esgpfp.runtime.marks import SUMMARY_START
+from esgpfp.runtime.progress import count, log
 from esgpfp.settings import FilePath, Settings, dashed
 
 FORMAT_VERSION = 1
@@ -32,7 +34,7 @@ OF_EACH_PART = ("rows", "part", "queries", "organism-proteins", "inferred-organi
 _WHOLE_COLUMNS = ("level", "length", "alignment_length", "query_start", "query_end", "query_length", "subject_length")
 _NUMBER_COLUMNS = (*_WHOLE_COLUMNS, "score", "raw_score", "p_value", "evalue", "bitscore", "identity")
 
-_SPOOLED_BYTES = 2**24
+_COPIED_BYTES = 2**22
 
 # A spreadsheet would run or unquote a cell that begins with one of these; an apostrophe prevents it.
 _UNSAFE_START = r'[=+\-@"]'
@@ -46,6 +48,15 @@ def guarded(texts: Any) -> pa.Array:
     # Text that only looks guarded is guarded too, so that it reads back as it was.
     unsafe = pc.match_substring_regex(starts.dictionary, f"^({_UNSAFE_START}|{_GUARDED_START})").take(starts.indices)
     return pc.if_else(unsafe, pc.binary_join_element_wise("'", texts, ""), texts)
+
+
+def for_programs(texts: pa.Array) -> pa.Array:
+    """Other programs match ids exactly, so only text that a spreadsheet would call something with is guarded."""
+    calls = pc.match_substring_regex(texts, r'^"?[=+\-@].*[(|]')
+    if formulas := pc.unique(texts.filter(calls)).to_pylist():
+        changed = f"{count(len(formulas), 'name')} that a spreadsheet would run, such as {examples(formulas)}"
+        log.warning(f"Warning: put an apostrophe before {changed}; rename them for other programs to match")
+    return pc.if_else(calls, guarded(texts), texts)
 
 
 def unguarded(texts: pa.Array) -> pa.Array:
@@ -139,7 +150,8 @@ class TableWriter:
     def __init__(self, file: IO[bytes], kind: str, header: Header, columns: Sequence[str], folder: Path | None):
         self.file, self.kind, self.header, self.columns = file, kind, header, columns
         self.states_rows = True
-        self._spool, self._rows = tempfile.SpooledTemporaryFile(_SPOOLED_BYTES, dir=folder and str(folder)), 0  # noqa: SIM115
+        self._spool: IO[bytes] = io.BytesIO() if folder is None else tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self._rows = 0
 
     def write(self, rows: bytes) -> None:
         self._rows += rows.count(b"\n")
@@ -161,7 +173,7 @@ class TableWriter:
         else:
             self.file.write(_header_text(self.kind, header, self.columns))
         self._spool.seek(0)
-        while block := self._spool.read(_SPOOLED_BYTES):
+        while block := self._spool.read(_COPIED_BYTES):
             self.file.write(block if row_end == b"\n" else block.replace(b"\n", row_end))
 
 

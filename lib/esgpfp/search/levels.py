@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, rank_in_run, slices, values_at
+from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, one_hot, rank_in_run, slices, values_at
 from esgpfp.core.hits import ALIGNMENT_COLUMNS, Hits, first, ranked, searchable
 from esgpfp.core.reference import Reference
 from esgpfp.registry import ENGINES, load
@@ -50,13 +50,15 @@ class Searcher:
         favored = reference.entries @ tested if tested.any() else None
         entries = np.diff(reference.entries.indptr)
         request = Request(settings.first_level_hits, settings.sensitivity, favored, EXPERIMENTAL_HITS + 1, entries)
-        # One more of each, in case it is the query's own entry.
-        leading = self._leading_entries(settings.first_level_hits + 1, tested, EXPERIMENTAL_HITS + 1)
+        # One more of each, in case it is the query's own entry. No list at any level has an entry past these.
+        most = max(settings.first_level_hits, STORED_NEIGHBORS) + 1
+        leading = self._leading_entries(most, tested, EXPERIMENTAL_HITS + 1)
+        telling = leading + self._first_to_show_a_term()
         for ids, sequences in ((list(batch), list(batch.values())) for batch in batches):
-            identical = reference.identical_entries(sequences)
-            excluded = Matrix(identical.shape, dtype=bool)
-            if settings.exclude_self:
-                identical, excluded = excluded, identical + reference.named_entries(ids)
+            same = one_hot(reference.find_sequences(sequences), len(reference.sequences))
+            nobody = Matrix((len(ids), len(reference)), dtype=bool)
+            identical = nobody if settings.exclude_self else same @ telling
+            excluded = same @ leading + reference.named_entries(ids) if settings.exclude_self else nobody
             rows = self._on_proteins(repeats.alignments(sequences, lambda new: self._align(new, request)), leading)
             rows = rows[~values_at(excluded, rows["query"].to_numpy(), rows["subject"].to_numpy())]
             rows = _kept_at_first_level(rows, settings.first_level_hits, tested)
@@ -112,6 +114,14 @@ class Searcher:
             own = np.flatnonzero(favored[entries.indices])
             keep[own[rank_in_run(sequence[own]) < most_favored]] = True
         return keep_entries(entries, keep)
+
+    def _first_to_show_a_term(self) -> Matrix:
+        """Distinct sequence x protein: entries that together have all that experiments showed of each sequence."""
+        shown, sequence_of = self.reference.annotations.experimental, self.reference.sequence_of
+        protein = entry_rows(shown)
+        pairs = sequence_of[protein].astype(np.int64) * shown.shape[1] + shown.indices
+        protein = protein[np.unique(pairs, return_index=True)[1]]
+        return matrix(sequence_of[protein], protein, True, self.reference.entries.shape)
 
     def _on_proteins(self, rows: pd.DataFrame, leading: Matrix) -> pd.DataFrame:
         entries = leading[rows["target"].to_numpy()]

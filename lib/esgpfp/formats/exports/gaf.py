@@ -12,7 +12,7 @@ from esgpfp.core.arrays import Matrix, entry_rows, positions, slices, strings, t
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import CCO
 from esgpfp.formats.exports.export import Export
-from esgpfp.formats.table import Table, joined, open_output
+from esgpfp.formats.table import Table, for_programs, joined, open_output
 from esgpfp.organisms.taxonomy import Taxonomy, ncbi_id
 from esgpfp.runtime.errors import UsageError, examples
 from esgpfp.runtime.progress import count, log
@@ -32,10 +32,10 @@ def write_gaf(path: Path, export: Export) -> None:
     relations = strings(["enables", "involved_in", "located_in", "part_of"]).take(relation)
     letters, taxon = strings(list("FPC")).take(ontology.aspect), _taxon(export)
     start = f"!gaf-version: 2.2\n!generated-by: esgpfp {__version__}\n!date-generated: {date}\n"
-    ids = _object_ids(names)
+    ids = for_programs(_object_ids(names))
     about = export.summary(["gene", "product"])
     about = about.set_axis(export.gene_of(about.index)).groupby(level=0).first().reindex(to_numpy(names), fill_value="")
-    symbols, products = (strings(about[column].tolist()) for column in about)
+    symbols, products = (for_programs(strings(about[column].tolist())) for column in about)
     symbols, support = pc.if_else(pc.equal(symbols, ""), ids, symbols), _support(export, names, terms)
     genes = entry_rows(terms)
     with open_output(path, start.encode()) as file:
