@@ -31,6 +31,12 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
+def heed_signals():
+    """A shell has its background jobs ignore these."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def alive(process):
     try:
         return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -62,19 +68,17 @@ def faulty_engine(tmp_path, monkeypatch):
 def test_a_dying_engine_spares_the_earlier_result(cli, indexed, faulty_engine, code, message):
     faulty_engine(code)
     Path("out").mkdir()
-    write("out/predictions.tsv", "earlier")
+    earlier = write("out/predictions.tsv", (DATA / "stored/predictions.tsv").read_text())
     assert message in cli.fails("predict", indexed.parent / "seqs.fasta", "-r", indexed, "-o", "out")
-    assert (listing("out"), Path("out/predictions.tsv").read_text()) == (["out/predictions.tsv"], "earlier")
+    assert (listing("out"), Path(earlier).read_text()) == ([earlier], (DATA / "stored/predictions.tsv").read_text())
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGXCPU])
 def test_a_kill_leaves_no_output_and_no_child(indexed, faulty_engine, tmp_path, monkeypatch, how):
     faulty_engine(f"sleep 100 & echo $! > {tmp_path}/p; mv {tmp_path}/p {tmp_path}/pid; wait")
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     command = [*COMMAND, "predict", indexed.parent / "seqs.fasta", "-r", indexed, "-o", "out"]
-    process = subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_signals)
     wait_until(Path("pid").exists)
     grandchild = int(Path("pid").read_text())
     assert alive(grandchild)

@@ -14,6 +14,7 @@ class KnownTable:
     names: Names = field(default_factory=dict)  # in place of the usual names of these roles
     not_scores: str = ""  # a pattern for the names of its other columns of numbers
     signature: str = ""  # or, with no header: a pattern for one of its first lines, with tabs between the cells
+    anywhere: bool = False  # whether any line may show the signature
     places: Mapping[str, int] = field(default_factory=dict)
     width: int = 0  # the fewest cells in a whole row
     other_lines: str = ""  # a pattern for lines that are not rows
@@ -59,7 +60,9 @@ KNOWN_TABLES = (
         signature=rf"{_CELL}GO:\d+\t[^\t]*[a-z]{_CELL}\d+\.\d\d\t[01]\.\d{{3}}$",
         places={"protein": 0, "term": 1, "score": 4},
     ),
-    KnownTable("Kaggle", signature=rf"{_CELL}Text\t[\d.]+\t", places={"protein": 0, "term": 1, "score": 2}),
+    KnownTable(
+        "Kaggle", signature=rf"{_CELL}Text\t[\d.]+\t", anywhere=True, places={"protein": 0, "term": 1, "score": 2}
+    ),
     KnownTable("Kaggle", "entryid term aspect"),
     KnownTable("UniProt", "entry geneontology.*", {"protein": "entry from entryname"}, "annotation(score)?"),
     KnownTable("QuickGO", "geneproductid goterm"),
@@ -76,9 +79,12 @@ KNOWN_TABLES = (
 )
 
 
-def by_signature(lines: Sequence[str]) -> KnownTable | None:
-    declared = (table for table in KNOWN_TABLES if table.signature)
-    return next((table for table in declared if any(re.match(table.signature, line) for line in lines)), None)
+def by_signature(first_lines: Sequence[str], other_lines: Sequence[str]) -> KnownTable | None:
+    for table in KNOWN_TABLES:
+        lines = [*first_lines, *other_lines] if table.anywhere else first_lines
+        if table.signature and any(re.match(table.signature, line) for line in lines):
+            return table
+    return None
 
 
 def by_header(sheet: Sheet) -> KnownTable | None:

@@ -109,7 +109,7 @@ def _recognised(
 ) -> tuple[Sheet, KnownTable | None]:
     delimiter = Counter(map(_delimiter, sample)).most_common(1)[0][0] if sample else "\t"
     telling = [file.first_line, *("\t".join(split_line(line, delimiter)) for line in (*first_rows, *sample[:1]))]
-    if known := by_signature(telling):
+    if known := by_signature(telling, sample):
         return Sheet(file, WHITESPACE if known is CAFA else delimiter if has_ids else "\t"), known
     above = ((number, line) for number, line in enumerate(file.head[:_HEADER_LINES], 1) if not re.search(GO_ID, line))
     delimiters = DELIMITERS if not has_ids else [delimiter] if delimiter in "\t|" else [delimiter, *DELIMITERS[1:3]]

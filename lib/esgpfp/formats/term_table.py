@@ -75,6 +75,7 @@ class TermTable:
         is_term = np.isin(column, layout.terms) | self._further_terms(cells, row, column, text)
         cell, term, score = self._terms(text, np.flatnonzero(is_term))
         has_term = np.bincount(row[cell], minlength=len(cells)) > 0
+        protein = self._proteins(cells, has_term)
         self._has_terms |= bool(len(cell))
 
         is_read = np.isin(column, (layout.columns["protein"], layout.columns.get("score", -1))) & has_term[row]
@@ -93,7 +94,7 @@ class TermTable:
             order = np.argsort(row := np.append(row, bare), kind="stable")
             term = pa.concat_arrays([term, pa.repeat("", len(bare))]).take(order)
             row, score = row[order], np.append(score, np.full(len(bare), np.nan))[order]
-        return Pairs(cells, row, self._proteins(cells, has_term).take(row), term, score)
+        return Pairs(cells, row, protein.take(row), term, score)
 
     def _further_terms(self, cells: Cells, row: Array, column: Array, text: pa.Array) -> Array:
         """Which cells list terms in a column that has neither a name nor a role."""
@@ -130,7 +131,8 @@ class TermTable:
         place, known = self.layout.columns["protein"], self.layout.known
         coded = cells.raw(place).dictionary_encode()
         names = unguarded(coded.dictionary) if self._ours else present(coded.dictionary)
-        if (misplaced := _matching(names, GO_ID)[to_numpy(coded.indices)] & has_term).any():
+        below_titles = np.logical_or.accumulate(has_term) | self._has_terms
+        if (misplaced := _matching(names, GO_ID)[to_numpy(coded.indices)] & below_titles).any():
             raise self._refusal("a GO id stands where the protein should", "protein=N", cells, np.argmax(misplaced))
         if known and known.database_in_id:
             names = pc.replace_substring_regex(names, "^[^:]*:", "", max_replacements=1)

@@ -78,7 +78,8 @@ class _Keyed:
             return named[0]
         _, column, texts = self.cells.where(matched).flat()
         others = set(column[to_numpy(pc.not_equal(present(texts), ""))].tolist()) - {self.key}
-        others -= {0} if self.sheet.titles[:1] == [""] else set()  # row numbers
+        if not (self.sheet.titles or self.cells.rows[0].as_py())[0].strip('"'):
+            others.discard(0)  # row numbers, under no title
         if len(others) != 1:
             example = self.cells.rows[int(np.argmax(matched))].as_py()
             raise self.sheet.refusal(f"cannot tell which column gives the {role}", f"{role}=N", example)
