@@ -42,6 +42,10 @@ def test_a_missing_gene_joins_no_proteins(cli, toy, missing):
     assert "gives no gene for 2 proteins" in messages
 
 
+def test_genes_that_are_named_after_one_of_their_proteins():
+    assert values_for(PROTEINS[:1], write("t", tabs("A | A", "B | A", "C | A")), "gene").tolist() == ["A"]
+
+
 def test_several_other_columns_need_a_name():
     text = tabs("A | x | g1", "B | x | g1", "C | x | g2")
     with pytest.raises(api.InputError, match=r"which column gives the gene; give --columns t:gene=N.* 3 'g1'"):

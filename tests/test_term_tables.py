@@ -200,6 +200,17 @@ def test_the_first_rows_do_not_decide_for_the_last(monkeypatch, early, late, out
             predicted(tabs(*[early] * 500, late))
 
 
+def test_no_row_of_a_long_ragged_table_is_taken_for_its_header():
+    rows = [f"P{number} | {K}" + f" | {S}" * (number > 0) for number in range(1000)]
+    assert len(predicted(tabs(*rows))) == 1999
+
+
+def test_proteins_may_be_named_like_aspects_or_codes():
+    assert [predicted(tabs(f"{name} | {K}")) for name in ("C", "IC", "7")] == [
+        {(own, K): 1} for own in ("C", "IC", "7")
+    ]
+
+
 def test_the_column_of_ids_is_the_one_that_the_other_files_use():
     text = tabs("#gene_id | transcript_id | prot_id | gene_ontology_Pfam", f"g | i | p | {K}")
     assert [predicted(text, [name]) for name in "gip"] == [{(name, K): 1} for name in "gip"]

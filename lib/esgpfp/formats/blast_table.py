@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from esgpfp.core.arrays import Array, run_starts, strings, to_numpy
+from esgpfp.core.arrays import Array, run_starts, to_numpy
 from esgpfp.formats.cells import Cells, content, split_line
 from esgpfp.formats.sheet import Sheet, commonest_delimiter
 from esgpfp.formats.text import TextFile
@@ -55,7 +55,7 @@ def read_blast_table(file: TextFile) -> tuple[list[str], pd.DataFrame]:
         width = max(columns.values()) + 1
         cells.require(cells.widths >= width, f"the row has fewer than {width} columns; search again")
         # DIAMOND's `--unal 1` gives a query with no hit the subject `*`.
-        no_hit = to_numpy(pc.is_in(cells.text(columns["subject"]), strings(["", "*"])))
+        no_hit = to_numpy(pc.equal(cells.text(columns["subject"]), "*"))
         missed += zip(cells.lines.numbers[no_hit], cells.where(no_hit).text(columns["query"]).to_pylist(), strict=True)
         blocks.append(_alignments(cells.where(~no_hit), sheet, columns))
     rows = pd.concat(blocks, ignore_index=True)

@@ -52,7 +52,10 @@ KNOWN_TABLES = (
         width=10,
     ),
     KnownTable(
-        "InterProScan", signature=rf"{_CELL}[0-9a-fA-F]{{32}}\t\d+\t", places={"protein": 0, "term": 13}, width=11
+        "InterProScan",
+        signature=rf"{_CELL}[0-9a-fA-F]{{32}}\t({_CELL}){{8}}",
+        places={"protein": 0, "term": 13},
+        width=11,
     ),
     KnownTable("DeepGOPlus", signature=rf"{_CELL}GO:\d+\|([^|\t]*\|)?[01]\.\d+(\t|$)"),
     KnownTable(

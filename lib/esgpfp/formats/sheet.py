@@ -2,12 +2,11 @@
 
 import re
 import shlex
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from esgpfp.formats.cells import MISSING, NUMBER, WHITESPACE, split_line
+from esgpfp.formats.cells import WHITESPACE, split_line
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.columns import Column, Columns
 from esgpfp.runtime.errors import InputError, UsageError, examples
@@ -55,16 +54,6 @@ class Sheet:
                     best, most = sheet, known
         return best
 
-    def under_first_line(self, rows: Sequence[Sequence[str]]) -> "Sheet":
-        """With the first line of the rows' width as its header, if that holds only words."""
-        width = Counter(map(len, rows)).most_common(1)[0][0]
-        for number, line in enumerate(self.file.head, 1):
-            cells = split_line(line, self.delimiter)
-            if len(cells) == width and any(cells[1:]) and not line.startswith(("#", "!")):
-                is_row = cells in rows or any(own in MISSING or re.match(NUMBER, own) for own in cells[1:])
-                return self if is_row else replace(self, header_line=number, titles=cells)
-        return self
-
     def with_row_names(self) -> "Sheet":
         """R writes each row's name or number first, with no cell for it in the header."""
         return replace(self, titles=["", *self.titles])
@@ -108,7 +97,8 @@ class Sheet:
 
     def refusal(self, problem: str, wanted: str, row: Sequence[str] = (), line: int | None = None) -> InputError:
         """Shows the columns, by their titles or by a row, and the option that names them."""
-        remedy = f"give {self.option(wanted)}, where N is none or one of: {self._listing(row)}"
+        optional = wanted.startswith(("score", "qualifier"))
+        remedy = f"give {self.option(wanted)}, where N is {'none or ' * optional}one of: {self._listing(row)}"
         return InputError(f"{problem}; {remedy}", self.file.path, line)
 
     def _listing(self, row: Sequence[str]) -> str:

@@ -219,6 +219,10 @@ class Table:
         self.header = header_of(file)
         self.header_line, self.columns = _header(file)
         found_kind, _, version = self.header.get("format", f"{kind} {FORMAT_VERSION}").partition(" ")
+        if self.header and found_kind == kind and (lost := [name for name in required if name not in self.columns]):
+            raise InputError(
+                f"lacks the column {examples(lost)}; it was cut short or edited, so make it again", self.path
+            )
         if found_kind != kind or not set(required) <= set(self.columns):
             raise file.wrong_kind(f"an esgpfp {kind} table, with the columns {' '.join(required)}")
         if not version.isdecimal() or int(version) > FORMAT_VERSION:

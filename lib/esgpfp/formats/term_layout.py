@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -65,10 +66,7 @@ class Layout:
     def __str__(self) -> str:
         places = {"protein": [self.columns["protein"]], "terms": self.terms}
         places |= {role: [self.columns[role]] for role in ("score", "evidence") if role in self.columns}
-        if self.sheet.titles:
-            labels = {role: " and ".join(map(self.sheet.label, own)) for role, own in places.items()}
-        else:
-            labels = {role: self.sheet.label(own[0]) + " on" * (len(own) > 1) for role, own in places.items()}
+        labels = {role: self.sheet.label(own[0]) + " and others" * (len(own) > 1) for role, own in places.items()}
         found = ", ".join(f"{role} in {label}" for role, label in labels.items())
         return f"{self.known.name}, with {found}" if self.known else f"a table with {found}"
 
@@ -85,13 +83,8 @@ def find_layout(file: TextFile, wanted: str, proteins: pa.Array | None) -> Layou
     if not (known or sheet.titles or (len(with_ids) and rows)):
         raise file.wrong_kind(wanted)
     if not (known or sheet.titles):
-        sheet = sheet.under_first_line(rows)
-    if all(len(row) == len(sheet.titles) + 1 for row in rows) and (named := sheet.named(NAMES["term"])):
-        in_place, in_next = (
-            any(re.search(GO_ID, row[place + step]) for row in rows for place in named) for step in (0, 1)
-        )
-        sheet = sheet.with_row_names() if in_next and not in_place else sheet
-    return _Sample(sheet, known, rows).layout(proteins)
+        sheet = _with_unknown_header(sheet, rows)
+    return _Sample(sheet.with_row_names() if _has_row_names(sheet, rows) else sheet, known, rows).layout(proteins)
 
 
 def may_be_score(place: int, sheet: Sheet, known: KnownTable | None) -> bool:
@@ -117,12 +110,32 @@ def _recognised(
     return (sheet, by_header(sheet)) if sheet else (Sheet(file, delimiter), None)
 
 
+def _with_unknown_header(sheet: Sheet, rows: list[list[str]]) -> Sheet:
+    """A line of words above the first term, as wide as the rows, is a header even if we know none of its names."""
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    for number, line in enumerate(takewhile(lambda line: not re.search(GO_ID, line), sheet.file.head), 1):
+        cells = split_line(line, sheet.delimiter)
+        is_words = not any(cell in MISSING or re.match(NUMERIC, cell) for cell in cells[1:])
+        if len(cells) == width and is_words and not line.startswith(COMMENTS):
+            return replace(sheet, header_line=number, titles=cells)
+    return sheet
+
+
+def _has_row_names(sheet: Sheet, rows: list[list[str]]) -> bool:
+    """Whether the rows are one cell wider than the header, and their terms one column further."""
+
+    def has_ids(step: int) -> bool:
+        return any(re.search(GO_ID, row[place + step]) for place in sheet.named(NAMES["term"]) for row in rows)
+
+    return all(len(row) == len(sheet.titles) + 1 for row in rows) and has_ids(1) and not has_ids(0)
+
+
 def _delimiter(line: str) -> str:
     """The one that sets the first GO id apart from the protein."""
-    before, *rest = re.split(GO_ID, line, maxsplit=1)
-    around = re.sub(r'"[^"]*("|$)', "", before) if before.strip(' "') else "".join(rest[1:])
     if "\t" in line:
         return "\t"
+    before, *rest = re.split(GO_ID, line, maxsplit=1)
+    around = re.sub(r'"[^"]*("|$)', "", before) if before.strip(' "') else "".join(rest[1:])
     return next((mark for mark in ";," if mark in around), "|" if around.endswith("|") else WHITESPACE)
 
 
@@ -142,7 +155,7 @@ class _Sample:
         if not (known and known.places):
             roles["term"] = roles.get("term") or self._terms()
             for role in (role for role in _KINDS if role not in roles):
-                roles[role] = (self._named(role) or self._holding(_KINDS[role]))[:1]
+                roles[role] = (self._named(role) or [place for place in self._holding(_KINDS[role]) if place])[:1]
             roles["protein"] = roles.get("protein") or self._protein(proteins)
             if "taxon" not in self.given and not roles["taxon"]:
                 roles["taxon"] = self._taxon_by_place()
@@ -210,11 +223,11 @@ class _Sample:
 
         named = [place for place in self._named("protein") if self._cells(place) or not self.rows]
         if named:
-            return next(([place] for place in (*named, *self._free()) if matches(place)), named[:1])
+            return next(([place] for place in (*named, *self._free()[:1]) if matches(place)), named[:1])
         others = self._holding(rf"(?i)({_ASPECT}|[FPC]|\d*[.,]\d+(e-\d+)?)$")
-        possible = [place for place in self._free() if place not in others and self._cells(place)]
-        before = [place for place in possible if place < self.roles["term"][0]]
-        possible = before or possible
+        filled = [place for place in self._free() if self._cells(place)]
+        before = [place for place in filled if place < self.roles["term"][0]]
+        possible = [place for place in before or filled if place not in others] or before or filled
         # After the term, several columns of ids may all be proteins, as in a gene set.
         if len(possible) > 1 and (before or self.sheet.titles):
             possible = list(filter(matches, possible))
@@ -224,25 +237,19 @@ class _Sample:
 
     def _taxon_by_place(self) -> list[int]:
         """With no header, a taxon may follow the place of the evidence code."""
-        evidence = self.roles["term"][-1] + 1
+        evidence, taxon = self.roles["term"][-1] + 1, self.roles["term"][-1] + 2
         has_place = self.roles["evidence"] == [evidence] or MISSING.issuperset(self._cells(evidence))
-        numbered = all(re.fullmatch(r"\d+(\.0)?", cell) or cell in MISSING for cell in self._cells(evidence + 1))
-        return (
-            [evidence + 1] if not self.sheet.titles and has_place and numbered and evidence + 1 in self._free() else []
-        )
+        numbered = all(re.fullmatch(r"\d+(\.0)?", cell) or cell in MISSING for cell in self._cells(taxon))
+        return [taxon] if not self.sheet.titles and has_place and numbered and taxon in self._free() else []
 
     def _score(self) -> list[int]:
         named = self._named("score")
         if self.known and "score" in self.known.names:
             return named[:1]
-        numeric = [place for place in self._holding(NUMERIC) if may_be_score(place, self.sheet, self.known)]
-        if exact := [
-            place
-            for place in named
-            if self.sheet.names[place] == "score" and may_be_score(place, self.sheet, self.known)
-        ]:
-            return exact[:1]
-        possible = [place for place in numeric if place in named or place >= len(self.sheet.titles)]
+        named = [place for place in named if may_be_score(place, self.sheet, self.known)]
+        if named and self.sheet.names[named[0]] == "score":
+            return named[:1]
+        possible = [place for place in self._holding(NUMERIC) if place in named or place >= len(self.sheet.titles)]
         if len(possible) > 1:
             raise self.sheet.refusal("cannot tell which numbers are the scores", "score=N", self.example)
         return possible

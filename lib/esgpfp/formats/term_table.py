@@ -65,7 +65,8 @@ class TermTable:
         self._unused_ids["comments or titles"] += int(_id_counts(lines.text.filter(~is_row)).sum())
         cells = Cells.split(lines.where(is_row), sheet.delimiter)
         if known and known.width:
-            problem = f"a {known.name} row needs {known.width} tab-separated columns; the file may be cut short"
+            article = "an" if known.name.startswith("I") else "a"
+            problem = f"{article} {known.name} row needs {known.width} tab-separated columns; the file may be cut short"
             cells.require(cells.widths >= known.width, f"{problem}, so download it again")
         return cells
 
@@ -146,16 +147,19 @@ class TermTable:
         return scores
 
     def _account_for(self, cells: Cells, row: Array, column: Array, text: pa.Array, has_term: Array) -> None:
-        """Count the GO ids and numbers in cells that are not read, and refuse those that would change the result."""
+        """For the cells that give no term, protein or score."""
         layout, sheet = self.layout, self.sheet
         ids = np.bincount(column, _id_counts(text))
         self._unused_ids.update({sheet.label(place): int(ids[place]) for place in np.flatnonzero(ids).tolist()})
-        if layout.known and layout.known.places:
-            return
-        spare = has_term[row] & ~np.isin(column, list(layout.columns.values()))
-        text = present(text.filter(spare))
-        filled = to_numpy(pc.not_equal(text, ""))
-        row, column, text = row[spare][filled], column[spare][filled], text.filter(filled)
+        if not (layout.known and layout.known.places):
+            spare = np.flatnonzero(has_term[row] & ~np.isin(column, list(layout.columns.values())))
+            values = present(text.take(spare))
+            filled = to_numpy(pc.not_equal(values, ""))
+            self._check_spare(cells, row[spare[filled]], column[spare[filled]], values.filter(filled))
+
+    def _check_spare(self, cells: Cells, row: Array, column: Array, text: pa.Array) -> None:
+        """Refuse values beside a term, in a column with no role, that would change the result. Count the numbers."""
+        layout, sheet = self.layout, self.sheet
         if sheet.titles and sheet.delimiter in ",;" and (beyond := column >= len(sheet.titles)).any():
             problem = (
                 f"the row has more cells than the header; put text or numbers that hold '{sheet.delimiter}' in quotes"

@@ -34,7 +34,7 @@ _HEADER_LINES = 20
 
 @dataclass(frozen=True, eq=False)
 class _Keyed:
-    """A whole table, and its column of keys: the one that holds most of those that are wanted."""
+    """A whole table, and its column of keys: the one so named, or else the one with most of those wanted."""
 
     sheet: Sheet
     cells: Cells
@@ -53,16 +53,16 @@ class _Keyed:
         sheet = Sheet.headed(file, _NAMES, top, [delimiter], least=1) or Sheet(file, delimiter)
         cells = Cells.split(Lines(path, text, numbers), delimiter)
         row, column, texts = cells.flat()
-        matching = positions(_as_keys(unguarded(texts) if kind else present(texts), key_role), wanted) >= 0
+        places = positions(_as_keys(unguarded(texts) if kind else present(texts), key_role), wanted)
+        matching = places >= 0
         if sheet.header_line in numbers[row[matching]]:  # a row, whose value is a word such as "gene"
             sheet = Sheet(file, delimiter)
         cells = cells.where(numbers != sheet.header_line)
         given = sheet.given(roles, int(cells.widths.max(initial=0)))
-        matches = np.bincount(column[matching], minlength=1)
-        matches[[place for place in given.get(roles[1], ()) if place < len(matches)]] = 0
-        best = np.flatnonzero(matches == matches.max()).tolist()
-        named = [place for place in sheet.named(_NAMES[key_role]) if place in best or not matches.any()]
-        (key,) = given.get(key_role) or named[:1] or best[:1]
+        found = pd.Series(places[matching]).groupby(column[matching]).nunique()
+        found = found.drop(given.get(roles[1], []), errors="ignore")
+        named = [place for place in sheet.named(_NAMES[key_role]) if place in found or found.empty]
+        (key,) = given.get(key_role) or named[:1] or [0 if found.empty else int(found.idxmax())]
         if sheet.titles and (cells.widths == len(sheet.titles) + 1).all() and key - 1 in sheet.named(_NAMES[key_role]):
             sheet = sheet.with_row_names()
         return cls(sheet, cells, given, key)
