@@ -46,6 +46,18 @@ def test_genes_that_are_named_after_one_of_their_proteins():
     assert values_for(PROTEINS[:1], write("t", tabs("A | A", "B | A", "C | A")), "gene").tolist() == ["A"]
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (tabs("Entry | Reviewed", "A | reviewed", "C | reviewed"), "which column gives the gene"),
+        (tabs("protein | gene", "p1 | A", "p2 | C"), "names none of the proteins: it has 'p1', 'p2'"),
+    ],
+)
+def test_a_header_is_not_overruled(text, message):
+    with pytest.raises(api.InputError, match=message):
+        values_for(PROTEINS, write("t", text), "gene")
+
+
 def test_several_other_columns_need_a_name():
     text = tabs("A | x | g1", "B | x | g1", "C | x | g2")
     with pytest.raises(api.InputError, match=r"which column gives the gene; give --columns t:gene=N.* 3 'g1'"):

@@ -130,10 +130,11 @@ def test_thousands_of_identical_entries_take_no_more_memory_than_a_hundred(tmp_p
     write(files["annotations"], "".join(gaf_row(name, 3, "IEA") for name in names) + gaf_row(names[-1], 22, "IDA"))
     api.build(**files, output="ref", settings=QUICK)
     queries = {f"q{number}": mutated(sequence("A"), 0.05 * (number % 2), number) for number in range(200)}
-    command = [sys.executable, "-m", "esgpfp", "predict", write("q", fasta_text(queries)), "-r", "ref", "-o", "out"]
-    process = subprocess.Popen([*command, "--memory", "600"])
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert (process.returncode, usage.ru_maxrss < 600 * 1024) == (0, True)
+    # The process reports its own peak, since `getrusage` would include that of the one that started it.
+    code = "import sys; from esgpfp.cli import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
+    words = "predict", write("q", fasta_text(queries)), "-r", "ref", "-o", "out", "--memory", "600"
+    status = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True, check=True).stdout
+    assert int(status.split("VmHWM:")[1].split()[0]) < 600 * 1024
     hits = table("out/hits.tsv").query("query == 'q0'")
     assert hits["subject"].tolist() == [*names[:100], names[-1]]
     assert hits["identical"].iloc[0].split() == [*names[:101], names[-1]]

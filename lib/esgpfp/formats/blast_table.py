@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, run_starts, to_numpy
 from esgpfp.formats.cells import Cells, content, split_line
-from esgpfp.formats.sheet import Sheet, commonest_delimiter
+from esgpfp.formats.sheet import HEADER_LINES, Sheet, commonest_delimiter
 from esgpfp.formats.text import TextFile
 from esgpfp.runtime.errors import InputError
 
@@ -51,12 +51,12 @@ def read_blast_table(file: TextFile) -> tuple[list[str], pd.DataFrame]:
             else:
                 named += [(number, name) for name in line.split()[2:3]]
         cells = Cells.split(content(lines.where(lines.numbers > sheet.header_line), *_NOT_ROWS), sheet.delimiter)
-        cells.require(pc.not_equal(cells.text(columns["query"]), ""), "the row names no query; search again")
+        cells.require(pc.not_equal(cells.ids(columns["query"]), ""), "the row names no query; search again")
         width = max(columns.values()) + 1
         cells.require(cells.widths >= width, f"the row has fewer than {width} columns; search again")
         # DIAMOND's `--unal 1` gives a query with no hit the subject `*`.
-        no_hit = to_numpy(pc.equal(cells.text(columns["subject"]), "*"))
-        missed += zip(cells.lines.numbers[no_hit], cells.where(no_hit).text(columns["query"]).to_pylist(), strict=True)
+        no_hit = to_numpy(pc.equal(cells.ids(columns["subject"]), "*"))
+        missed += zip(cells.lines.numbers[no_hit], cells.where(no_hit).ids(columns["query"]).to_pylist(), strict=True)
         blocks.append(_alignments(cells.where(~no_hit), sheet, columns))
     rows = pd.concat(blocks, ignore_index=True)
     if rows["identity"].max() > 1:  # MMseqs2 gives a fraction, and the others a percentage
@@ -75,7 +75,9 @@ def _columns(file: TextFile) -> tuple[Sheet, dict[str, int]]:
     if fields := next((line for line in file.head if line.startswith("# Fields: ")), None):
         sheet = Sheet(file, delimiter, titles=fields.removeprefix("# Fields: ").split(", "))
     else:
-        sheet = Sheet.headed(file, _NAMES, enumerate(file.head[:20], 1), [delimiter], least=3) or Sheet(file, delimiter)
+        sheet = Sheet.headed(file, _NAMES, enumerate(file.head[:HEADER_LINES], 1), [delimiter], least=3) or Sheet(
+            file, delimiter
+        )
     example = max((split_line(row, delimiter) for row in rows), key=len, default=[])
     given = {field: own[0] for field, own in sheet.given(_NAMES, len(example)).items() if own}
     if not sheet.titles:
@@ -96,7 +98,7 @@ def _alignments(cells: Cells, sheet: Sheet, columns: dict[str, int]) -> pd.DataF
             row = int(np.argmax(wrong))
             problem = f"{sheet.label(columns[name])} cannot be the {name}, since it holds {numbers[name][row]:g}"
             raise sheet.refusal(problem, f"{name}=N", cells.rows[row].as_py(), int(cells.lines.numbers[row]))
-    ids = {name: cells.text(columns[name]).to_pandas() for name in ("query", "subject")}
+    ids = {name: cells.ids(columns[name]).to_pandas() for name in ("query", "subject")}
     return pd.DataFrame({**ids, **numbers, "line": cells.lines.numbers})
 
 

@@ -13,10 +13,9 @@ from esgpfp.runtime.errors import examples
 
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 WHITESPACE = " "
-# What stands for no value, in any other program's or person's table.
-MISSING = frozenset(
-    ["", "-", "--", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "none", "NULL", "null"]
-)
+# What stands for no value, in any other program's or person's table. A plain word may yet be a protein's id.
+MISSING_IDS = frozenset(["", "-", "--", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL"])
+MISSING = MISSING_IDS | {"nan", "None", "none", "null"}
 _PADDING = ' "\N{NO-BREAK SPACE}\N{ZERO WIDTH NO-BREAK SPACE}'
 
 
@@ -60,6 +59,9 @@ class Cells:
         """One column, as `present` gives it."""
         return present(self.raw(column))
 
+    def ids(self, column: int) -> pa.Array:
+        return present(self.raw(column), MISSING_IDS)
+
     def flat(self) -> tuple[Array, Array, pa.Array]:
         """Each cell's row, column and text."""
         widths = self.widths
@@ -85,10 +87,10 @@ class Cells:
         return values
 
 
-def present(texts: pa.Array) -> pa.Array:
+def present(texts: pa.Array, missing: frozenset[str] = MISSING) -> pa.Array:
     """Without the spaces and quotes that spreadsheets add, and with "" for a missing value."""
     texts = pc.utf8_trim(texts, _PADDING)
-    return pc.if_else(pc.is_in(texts, pa.array(list(MISSING))), "", texts)
+    return pc.if_else(pc.is_in(texts, pa.array(list(missing))), "", texts)
 
 
 def split_line(line: str, delimiter: str) -> list[str]:

@@ -22,6 +22,7 @@ PROTEIN_NAMES = (
 )
 GENE_NAMES = "gene(stable)?id gene ensemblgeneid locus(tag|id)? genenamesprimary genenames? (gene)?symbol"
 TAXON_NAMES = "taxon (ncbi)?tax(on|onomy)?id organismid"
+HEADER_LINES = 60  # a header is among the first lines
 _COLUMNS_SHOWN = 20
 
 

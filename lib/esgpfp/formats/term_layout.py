@@ -15,7 +15,7 @@ from esgpfp.core.identifiers import accessions
 from esgpfp.formats.cells import MISSING, WHITESPACE, content, split_line
 from esgpfp.formats.go_ids import GO_ID, LISTS_TERMS, scored_ids_in
 from esgpfp.formats.known_tables import CAFA, KnownTable, by_header, by_signature
-from esgpfp.formats.sheet import DELIMITERS, GENE_NAMES, PROTEIN_NAMES, TAXON_NAMES, Sheet
+from esgpfp.formats.sheet import DELIMITERS, GENE_NAMES, HEADER_LINES, PROTEIN_NAMES, TAXON_NAMES, Sheet
 from esgpfp.formats.text import TextFile
 
 COMMENTS = ("#", "!", '"!')
@@ -43,7 +43,7 @@ _KINDS = {
     "taxon": r"(?i)(NCBI)?taxon:",
     "date": r"(19|20)\d\d-?[01]\d-?[0-3]\d$",
 }
-_SAMPLED_ROWS, _HEADER_LINES = 300, 60
+_SAMPLED_ROWS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ def _recognised(
     telling = [file.first_line, *("\t".join(split_line(line, delimiter)) for line in (*first_rows, *sample[:1]))]
     if known := by_signature(telling, sample):
         return Sheet(file, WHITESPACE if known is CAFA else delimiter if has_ids else "\t"), known
-    above = ((number, line) for number, line in enumerate(file.head[:_HEADER_LINES], 1) if not re.search(GO_ID, line))
+    above = ((number, line) for number, line in enumerate(file.head[:HEADER_LINES], 1) if not re.search(GO_ID, line))
     delimiters = DELIMITERS if not has_ids else [delimiter] if delimiter in "\t|" else [delimiter, *DELIMITERS[1:3]]
     sheet = Sheet.headed(file, NAMES, above, delimiters)
     return (sheet, by_header(sheet)) if sheet else (Sheet(file, delimiter), None)

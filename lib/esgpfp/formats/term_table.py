@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, to_numpy
-from esgpfp.formats.cells import Cells, content, present
+from esgpfp.formats.cells import MISSING_IDS, Cells, content, present
 from esgpfp.formats.go_ids import GO_ID, LISTS_TERMS, ids_in, scored_ids_in
 from esgpfp.formats.known_tables import CAFA
 from esgpfp.formats.table import Table, table_kind, unguarded
@@ -131,7 +131,7 @@ class TermTable:
     def _proteins(self, cells: Cells, has_term: Array) -> pa.Array:
         place, known = self.layout.columns["protein"], self.layout.known
         coded = cells.raw(place).dictionary_encode()
-        names = unguarded(coded.dictionary) if self._ours else present(coded.dictionary)
+        names = unguarded(coded.dictionary) if self._ours else present(coded.dictionary, MISSING_IDS)
         below_titles = np.logical_or.accumulate(has_term) | self._has_terms
         if (misplaced := _matching(names, GO_ID)[to_numpy(coded.indices)] & below_titles).any():
             raise self._refusal("a GO id stands where the protein should", "protein=N", cells, np.argmax(misplaced))

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from esgpfp.core.arrays import Array, positions, strings, to_numpy
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import Ontology
-from esgpfp.formats.cells import Cells, content, present
-from esgpfp.formats.sheet import GENE_NAMES, PROTEIN_NAMES, TAXON_NAMES, Sheet, commonest_delimiter
+from esgpfp.formats.cells import MISSING, MISSING_IDS, Cells, content, present
+from esgpfp.formats.sheet import GENE_NAMES, HEADER_LINES, PROTEIN_NAMES, TAXON_NAMES, Sheet, commonest_delimiter
 from esgpfp.formats.table import Table, joined, open_output, table_kind, unguarded
 from esgpfp.formats.text import Lines, TextFile
 from esgpfp.runtime.errors import InputError, examples
@@ -29,7 +29,6 @@ _NAMES = {
     "family": "pfam(id|s)? family domains?",
     "weight": "ia informationaccretion weight",
 }
-_HEADER_LINES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,48 +41,59 @@ class _Keyed:
     key: int
 
     @classmethod
-    def read(cls, path: FilePath, roles: tuple[str, str], wanted: pa.Array) -> "_Keyed":
-        file, key_role = TextFile(path), roles[0]
-        file.require_table(f"a table of {key_role} and {roles[1]}")
-        kind = table_kind(file)
-        blocks = list(Table(file, kind, ()).lines() if kind else (content(lines, "#") for lines in file))
-        text, numbers = pa.concat_arrays([own.text for own in blocks]), np.concatenate([own.numbers for own in blocks])
-        delimiter = commonest_delimiter(text[-1000:].to_pylist())
-        top = list(enumerate(file.head[: _HEADER_LINES + 30 * bool(kind)], 1))
-        sheet = Sheet.headed(file, _NAMES, top, [delimiter], least=1) or Sheet(file, delimiter)
-        cells = Cells.split(Lines(path, text, numbers), delimiter)
+    def read(cls, path: FilePath, key_role: str, value_role: str, wanted: pa.Array) -> "_Keyed":
+        file = TextFile(path)
+        file.require_table(f"a table of {key_role} and {value_role}")
+        cells, sheet = _whole(file)
         row, column, texts = cells.flat()
-        places = positions(_as_keys(unguarded(texts) if kind else present(texts), key_role), wanted)
+        places = positions(_as_keys(_values(file, texts, MISSING_IDS), key_role), wanted)
         matching = places >= 0
-        if sheet.header_line in numbers[row[matching]]:  # a row, whose value is a word such as "gene"
-            sheet = Sheet(file, delimiter)
-        cells = cells.where(numbers != sheet.header_line)
-        given = sheet.given(roles, int(cells.widths.max(initial=0)))
+        if sheet.header_line in cells.lines.numbers[row[matching]]:  # a row, whose value is a word such as "gene"
+            sheet = Sheet(file, sheet.delimiter)
+        cells = cells.where(cells.lines.numbers != sheet.header_line)
+        given = sheet.given((key_role, value_role), int(cells.widths.max(initial=0)))
+
         found = pd.Series(places[matching]).groupby(column[matching]).nunique()
-        found = found.drop(given.get(roles[1], []), errors="ignore")
-        named = [place for place in sheet.named(_NAMES[key_role]) if place in found or found.empty]
-        (key,) = given.get(key_role) or named[:1] or [0 if found.empty else int(found.idxmax())]
-        if sheet.titles and (cells.widths == len(sheet.titles) + 1).all() and key - 1 in sheet.named(_NAMES[key_role]):
-            sheet = sheet.with_row_names()
-        return cls(sheet, cells, given, key)
+        named = sheet.named(_NAMES[key_role])
+        if named and (cells.widths == len(sheet.titles) + 1).all() and named[0] + 1 in found and named[0] not in found:
+            sheet, named = sheet.with_row_names(), [place + 1 for place in named]
+        values = given.get(value_role) or (sheet.named(_NAMES[value_role]) if named else [])
+        likeliest = found.drop(values, errors="ignore").sort_values(ascending=False, kind="stable").index
+        keys = [*given.get(key_role, []), *(place for place in named if place in found), *likeliest, *named, 0]
+        return cls(sheet, cells, given, int(keys[0]))
 
     def texts(self, place: int) -> pa.Array:
-        return unguarded(self.cells.raw(place)) if table_kind(self.sheet.file) else self.cells.text(place)
+        return _values(self.sheet.file, self.cells.raw(place), MISSING_IDS if place == self.key else MISSING)
 
     def value_column(self, role: str, matched: Array) -> int:
         """By the user's word, by its name, or as the only other column of the rows that matched."""
-        if self.given.get(role):
-            return self.given[role][0]
-        if named := [place for place in self.sheet.named(_NAMES[role]) if place != self.key]:
+        sheet, rows = self.sheet, self.cells.where(matched)
+        if named := self.given.get(role) or [place for place in sheet.named(_NAMES[role]) if place != self.key]:
             return named[0]
-        _, column, texts = self.cells.where(matched).flat()
-        others = set(column[to_numpy(pc.not_equal(present(texts), ""))].tolist()) - {self.key}
-        if not (self.sheet.titles or self.cells.rows[0].as_py())[0].strip('"'):
+        _, column, texts = rows.flat()
+        filled = column[to_numpy(pc.not_equal(present(texts), ""))]
+        others = set(filled.tolist()) - {self.key} or {0, 1} - {self.key}
+        if not (sheet.titles or self.cells.rows[0].as_py())[0].strip('"'):
             others.discard(0)  # row numbers, under no title
+        # Any label makes a group, but a label taken for a gene would join unrelated proteins.
+        if role == "gene" and sheet.titles:
+            others &= set(sheet.named(".*(gen|locus|symbol|parent).*"))
         if len(others) != 1:
-            example = self.cells.rows[int(np.argmax(matched))].as_py()
-            raise self.sheet.refusal(f"cannot tell which column gives the {role}", f"{role}=N", example)
+            raise sheet.refusal(f"cannot tell which column gives the {role}", f"{role}=N", rows.rows[0].as_py())
         return others.pop()
+
+
+def _whole(file: TextFile) -> tuple[Cells, Sheet]:
+    kind = table_kind(file)
+    blocks = list(Table(file, kind, ()).lines() if kind else (content(lines, "#") for lines in file))
+    text, numbers = pa.concat_arrays([own.text for own in blocks]), np.concatenate([own.numbers for own in blocks])
+    delimiter = commonest_delimiter(text[-1000:].to_pylist())
+    sheet = Sheet.headed(file, _NAMES, enumerate(file.head[:HEADER_LINES], 1), [delimiter], least=1)
+    return Cells.split(Lines(file.path, text, numbers), delimiter), sheet or Sheet(file, delimiter)
+
+
+def _values(file: TextFile, texts: pa.Array, missing: frozenset[str]) -> pa.Array:
+    return unguarded(texts) if table_kind(file) else present(texts, missing)
 
 
 def _as_keys(texts: pa.Array, role: str) -> pa.Array:
@@ -92,7 +102,7 @@ def _as_keys(texts: pa.Array, role: str) -> pa.Array:
 
 def _of_proteins(path: FilePath, role: str, proteins: pa.Array) -> tuple[_Keyed, Array]:
     """The table, and each row's place among these distinct accessions, or -1."""
-    table = _Keyed.read(path, ("protein", role), proteins)
+    table = _Keyed.read(path, "protein", role, proteins)
     stated = accessions(table.texts(table.key))
     places = positions(stated, proteins)
     if (places < 0).all():
@@ -140,7 +150,7 @@ def read_families(path: FilePath, proteins: pa.Array) -> pd.DataFrame:
 
 def read_ia(path: FilePath, ontology: Ontology) -> Array:
     """Each term's information accretion. A term that the file lacks weighs 0."""
-    table = _Keyed.read(path, ("term", "weight"), ontology.ids)
+    table = _Keyed.read(path, "term", "weight", ontology.ids)
     terms = positions(_as_keys(table.texts(table.key), "term"), ontology.ids)
     if (terms < 0).all():
         raise InputError("has no term of this ontology; give a table of GO term and information accretion", path)
