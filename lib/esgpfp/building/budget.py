@@ -3,9 +3,9 @@
 from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import FilePath
 
-# Fitted to the peaks of builds from parts of Swiss-Prot, and rounded up.
+# Fitted to the peaks of builds from Swiss-Prot, as FASTA and as a flat file, and rounded up.
 BASE_MEGABYTES = 400
-BYTES_A_RESIDUE, BYTES_A_PROTEIN, BYTES_AN_ANNOTATION = 3, 300, 50
+BYTES_A_RESIDUE, BYTES_A_PROTEIN, BYTES_AN_ANNOTATION = 3, 300, 65
 
 
 class Budget:

@@ -13,7 +13,7 @@ from esgpfp.building.budget import Budget
 from esgpfp.building.content import Sources, store_constraints, store_content, store_taxonomy
 from esgpfp.building.training import models, train
 from esgpfp.core import reference as parts
-from esgpfp.core.bundle import INDEX, seal, write_arrow
+from esgpfp.core.bundle import INDEX, Bundle, seal, write_arrow
 from esgpfp.core.reference import Reference
 from esgpfp.formats.downloads import local
 from esgpfp.formats.taxdump import read_taxonomy
@@ -72,13 +72,17 @@ def build_from_reference(
         description = {key: old.manifest[key] for key in ("digest", "go_release", "counts", "evidence")}
         _finish(folder, description, engine, shards, checkpoints, settings, resources)
     _announce(output)
-    new = Reference(output).bundle
-    if lost := [model for model in models() if old.bundle.names(model) and not new.names(model)]:
+    _announce_losses(old.bundle, Reference(output).bundle, settings)
+
+
+def _announce_losses(old: Bundle, new: Bundle, settings: BuildSettings) -> None:
+    unlike = f"Warning: unlike {old.folder}, {new.folder} has no"
+    if lost := [model for model in models() if old.names(model) and not new.names(model)]:
         methods = ", ".join(method for model in lost for method in models()[model])
         reason = "training gave none" if settings.train else "they fit only its engine, and --no-train was given"
-        log.warning(f"Warning: unlike {old.folder}, {output} has no trained models for {methods}: {reason}")
-    if had_neighbors and parts.NEIGHBORS not in new:
-        log.info(f"Unlike {old.folder}, {output} has no stored neighbors, since they fit only its engine")
+        log.warning(f"{unlike} trained models for {methods}: {reason}")
+    if parts.NEIGHBORS in old and parts.NEIGHBORS not in new:
+        log.warning(f"{unlike} stored neighbors: they fit only its engine, and --no-neighbors was given")
 
 
 def _kept_models(old: Reference, settings: BuildSettings, *, same_engine: bool) -> list[str]:

@@ -47,6 +47,7 @@ class Bundle:
 
     def __init__(self, folder: FilePath):
         self.folder = Path(folder)
+        self._sampled: set[tuple[str, int]] = set()  # the index's files that passed, with their times of change
         # An archive of a reference often unpacks to a folder that holds it.
         nested = [] if (self.folder / MANIFEST).exists() else list(self.folder.glob(f"*/{MANIFEST}"))
         if len(nested) == 1:
@@ -95,9 +96,10 @@ class Bundle:
         """The engine's folder, checked by sizes and, unless an earlier release built it, by a sample."""
         for name in self.names(INDEX):
             self._check_size(name)
-            stated = self._files[name].get("sampled_sha256")
-            if stated and stated != _sampled_sha256(self.folder / name):
+            stated, state = self._files[name].get("sampled_sha256"), (name, (self.folder / name).stat().st_mtime_ns)
+            if stated and state not in self._sampled and stated != _sampled_sha256(self.folder / name):
                 raise self._damaged(name)
+            self._sampled.add(state)
         return (self.folder / INDEX).resolve()
 
     def verify(self) -> None:

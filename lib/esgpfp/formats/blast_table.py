@@ -22,6 +22,7 @@ _STANDARD = {
     "evalue": 10,
     "bitscore": 11,
 }
+_STANDARD_WIDTH = 12
 _NAMES = {
     "query": "query(id)? qseqid queryacc(ver)? qacc(ver)?",
     "subject": "subject(id)? sseqid target subjectacc(ver)? sacc(ver)?",
@@ -75,13 +76,12 @@ def _columns(file: TextFile) -> tuple[Sheet, dict[str, int]]:
     if fields := next((line for line in file.head if line.startswith("# Fields: ")), None):
         sheet = Sheet(file, delimiter, titles=fields.removeprefix("# Fields: ").split(", "))
     else:
-        sheet = Sheet.headed(file, _NAMES, enumerate(file.head[:HEADER_LINES], 1), [delimiter], least=3) or Sheet(
-            file, delimiter
-        )
+        top = enumerate(file.head[:HEADER_LINES], 1)
+        sheet = Sheet.headed(file, _NAMES, top, [delimiter], least=3) or Sheet(file, delimiter)
     example = max((split_line(row, delimiter) for row in rows), key=len, default=[])
     given = {field: own[0] for field, own in sheet.given(_NAMES, len(example)).items() if own}
     if not sheet.titles:
-        if rows and len(example) < len(_STANDARD) + 4 * (not given):
+        if rows and len(example) < (len(_STANDARD) if given else _STANDARD_WIDTH):
             raise file.wrong_kind(_WANTED)
         return sheet, _STANDARD | given
     columns = {field: places[0] for field, names in _NAMES.items() if (places := sheet.named(names))} | given
@@ -93,7 +93,8 @@ def _columns(file: TextFile) -> tuple[Sheet, dict[str, int]]:
 
 def _alignments(cells: Cells, sheet: Sheet, columns: dict[str, int]) -> pd.DataFrame:
     numbers = {name: cells.numbers(place, name) for name, place in columns.items() if name not in ("query", "subject")}
-    for name, wrong in _senseless(numbers, cells.widths > 12 if not sheet.titles else False).items():
+    has_other_columns = (cells.widths > _STANDARD_WIDTH) & (not sheet.titles)
+    for name, wrong in _senseless(numbers, has_other_columns).items():
         if wrong.any():
             row = int(np.argmax(wrong))
             problem = f"{sheet.label(columns[name])} cannot be the {name}, since it holds {numbers[name][row]:g}"
@@ -102,18 +103,15 @@ def _alignments(cells: Cells, sheet: Sheet, columns: dict[str, int]) -> pd.DataF
     return pd.DataFrame({**ids, **numbers, "line": cells.lines.numbers})
 
 
-def _senseless(numbers: dict[str, Array], has_other_columns: Array | bool) -> dict[str, Array]:
+def _senseless(numbers: dict[str, Array], has_other_columns: Array) -> dict[str, Array]:
     """For each field, the rows in which its value cannot be what the field means."""
     evalue, bits = numbers["evalue"], numbers["bitscore"]
-    no_bits = (bits > 0) & (bits < 1)
-    like_a_length = has_other_columns & (evalue % 1 == 0) & (evalue >= numbers["query_end"])
-    beyond_chance = (evalue >= _CHANCE_EVALUE) & (
-        (bits >= _STRONG_BITS) | no_bits | np.all(like_a_length | (bits == 0))
-    )
+    is_length = has_other_columns & (evalue % 1 == 0) & (evalue >= numbers["query_end"])
+    by_chance = (bits >= 1) & (bits < _STRONG_BITS) & ~np.all(is_length)
     counts = ("alignment_length", "query_start", "query_end")
     return {
-        "evalue": (evalue < 0) | beyond_chance,
-        "bitscore": no_bits,
+        "evalue": (evalue < 0) | ((evalue >= _CHANCE_EVALUE) & ~by_chance),
+        "bitscore": (bits > 0) & (bits < 1),
         "identity": (numbers["identity"] < 0) | (numbers["identity"] > 100),
         **{name: (numbers[name] < 0) | (numbers[name] % 1 != 0) for name in counts},
     }
