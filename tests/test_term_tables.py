@@ -167,6 +167,8 @@ def test_an_ambiguous_table_is_refused_until_its_columns_are_named(form):
         (tabs("protein | term | score"), "has no row with a GO id"),
         (tabs("protein | term", "X | -"), "has no row with a GO id"),
         (tabs("protein | term | votes", f"X | {K} | 57"), "column 'votes' may be scores"),
+        (tabs("protein | terms | scores", f"X | {K},{S} | 1.0,0.3"), "column 'scores' may be scores"),
+        (tabs(f"protein | {K} | {S}", "X | 0.4 | 0.3"), "has GO ids as the names of its columns"),
         (tabs(f"{K} | a name | X | Y"), "which column names the protein"),
         (tabs(f"X | {K} | IC | {S}"), "more than one column holds GO ids"),
         (tabs(f"X | {K}|0.9 | {S}"), "line 1: some terms have a score"),
@@ -222,6 +224,8 @@ def test_what_is_not_used_is_counted(caplog):
     header = "protein | term | parents | score | evalue"
     assert predicted(tabs(f"# from {S}", header, f"X | {K} | {go(2)},{go(1)} | 0.5 | 1e-9")) == {("X", K): 0.5}
     assert "not using 2 GO ids in column 'parents'" in caplog.text
+    predicted(tabs("protein | term | note | note", f"X | {K} | {S} | {B}"))
+    assert "not using 2 GO ids in column 'note'" in caplog.text
     assert "not using 1 GO id in comments or titles" in caplog.text
     assert "not using the numbers in column 'evalue'" in caplog.text
 

@@ -98,6 +98,8 @@ class Sheet:
 
     def refusal(self, problem: str, wanted: str, row: Sequence[str] = (), line: int | None = None) -> InputError:
         """Shows the columns, by their titles or by a row, and the option that names them."""
+        if "=N" not in wanted:
+            return InputError(f"{problem}; mend the table, or give {self.option(wanted)}", self.file.path, line)
         optional = wanted.startswith(("score", "qualifier"))
         remedy = f"give {self.option(wanted)}, where N is {'none or ' * optional}one of: {self._listing(row)}"
         return InputError(f"{problem}; {remedy}", self.file.path, line)

@@ -17,6 +17,7 @@ from esgpfp.formats.go_ids import GO_ID, LISTS_TERMS, scored_ids_in
 from esgpfp.formats.known_tables import CAFA, KnownTable, by_header, by_signature
 from esgpfp.formats.sheet import DELIMITERS, GENE_NAMES, HEADER_LINES, PROTEIN_NAMES, TAXON_NAMES, Sheet
 from esgpfp.formats.text import TextFile
+from esgpfp.runtime.errors import InputError
 
 COMMENTS = ("#", "!", '"!')
 _ASPECT = "(molecular_?function|biological_?process|cellular_?component|(mf|bp|cc)o?)"
@@ -83,6 +84,7 @@ def find_layout(file: TextFile, wanted: str, proteins: pa.Array | None) -> Layou
     if not (known or sheet.titles or (len(with_ids) and rows)):
         raise file.wrong_kind(wanted)
     if not (known or sheet.titles):
+        _refuse_matrix(sheet, rows, lines[1:2].to_pylist())
         sheet = _with_unknown_header(sheet, rows)
     return _Sample(sheet.with_row_names() if _has_row_names(sheet, rows) else sheet, known, rows).layout(proteins)
 
@@ -108,6 +110,13 @@ def _recognised(
     delimiters = DELIMITERS if not has_ids else [delimiter] if delimiter in "\t|" else [delimiter, *DELIMITERS[1:3]]
     sheet = Sheet.headed(file, NAMES, above, delimiters)
     return (sheet, by_header(sheet)) if sheet else (Sheet(file, delimiter), None)
+
+
+def _refuse_matrix(sheet: Sheet, rows: list[list[str]], second_line: list[str]) -> None:
+    below = [cell for line in second_line for cell in split_line(line, sheet.delimiter)[1:]]
+    if len(rows) == 1 and len(below) > 1 and all(re.match(NUMERIC, cell) for cell in below):
+        problem = "has GO ids as the names of its columns; give a row for each protein and term"
+        raise InputError(problem, sheet.file.path)
 
 
 def _with_unknown_header(sheet: Sheet, rows: list[list[str]]) -> Sheet:

@@ -20,7 +20,8 @@ from esgpfp.formats.text import Lines
 from esgpfp.runtime.errors import InputError
 from esgpfp.runtime.progress import count, log
 
-_FRACTION = r"(?i)^(0?[.,]\d+|\d([.,]\d+)?e-\d+)$"
+# A number below 1, alone or in a list of numbers.
+_FRACTION = r"(?i)^([\d.,;| \[]*[,;| \[])?(0,\d|0?\.\d|\d([.,]\d+)?e-\d)[\d.,;| e\]-]*$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +151,8 @@ class TermTable:
         """For the cells that give no term, protein or score."""
         layout, sheet = self.layout, self.sheet
         ids = np.bincount(column, _id_counts(text))
-        self._unused_ids.update({sheet.label(place): int(ids[place]) for place in np.flatnonzero(ids).tolist()})
+        for place in np.flatnonzero(ids).tolist():
+            self._unused_ids[sheet.label(place)] += int(ids[place])
         if not (layout.known and layout.known.places):
             spare = np.flatnonzero(has_term[row] & ~np.isin(column, list(layout.columns.values())))
             values = present(text.take(spare))
