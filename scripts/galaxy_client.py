@@ -1,4 +1,4 @@
-"""Connects to the Galaxy that scripts/galaxy serves. As a program, it imports the workflows."""
+"""Connects to the Galaxy that scripts/galaxy serves. As a program, it prints the API key or imports the workflows."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,7 @@ PROJECT = Path(__file__).parent.parent
 
 
 def connect(url: str) -> GalaxyInstance:
-    """planemo logs every visitor in as one administrator."""
+    """That Galaxy logs every visitor in as one administrator."""
     browser = requests.Session()
     browser.get(url)
     user = browser.get(f"{url}/api/users/current").json()["id"]
@@ -18,6 +18,9 @@ def connect(url: str) -> GalaxyInstance:
 
 
 if __name__ == "__main__":
-    galaxy = connect(sys.argv[1])
-    for path in sorted(PROJECT.glob("tools/workflows/*.gxwf.yml"), reverse=True):
-        galaxy.workflows.import_workflow_dict({"yaml_content": path.read_text()})
+    action, galaxy = sys.argv[1], connect(sys.argv[2])
+    if action == "key":
+        print(galaxy.key)
+    else:
+        for path in sorted(PROJECT.glob("tools/workflows/*.gxwf.yml"), reverse=True):
+            galaxy.workflows.import_workflow_dict({"yaml_content": path.read_text()})
