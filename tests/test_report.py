@@ -74,6 +74,23 @@ def test_explain_gives_the_blends_score(trained):
     assert "vote of all significant hits" in text
 
 
+def test_explain_takes_a_term_as_the_summary_shows_it(trained):
+    shown = api.read_results(STORED).predictions.query("name == 'urease activity'").iloc[0]
+    text = api.explain(shown["protein"], f"{shown['name']} [{shown['term']}] (0.99)", STORED, reference=trained)
+    assert text.startswith("Q63RL5: GO:0009039 urease activity")
+
+
+def test_ids_may_have_commas_between_or_inside_them(cli, toy):
+    cli("predict", write("q", fasta_text({name: sequence("A") for name in ("a", "b", "a,b")})), "-r", toy, "-o", "out")
+    command = "report", "out", "-r", toy, "-o", "r.pdf", "--protein"
+    cli(*command, "a,b")
+    one = pages("r.pdf")[2:]
+    assert all("a,b" in page for page in one)
+    cli(*command, "b,a,")
+    assert len(pages("r.pdf")[2:]) == 2 * len(one)
+    assert "has no query 'c'" in cli.fails(*command, "a,c")
+
+
 @pytest.fixture
 def layout_faults(monkeypatch):
     """Texts that leave the page or touch another, found as each page is saved."""

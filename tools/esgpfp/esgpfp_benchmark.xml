@@ -5,8 +5,8 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        @LINK_SOURCE_FILES@
-        esgpfp benchmark -o results
+        esgpfp-galaxy '$__tool_directory__/esgpfp_benchmark.xml' '$form'
+            benchmark -o results
             @SOURCE_FILES@
             #if $taxonomy
                 --taxonomy '$taxonomy'
@@ -36,6 +36,7 @@
             #end for
             @THREADS@
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="source_files"/>
         <expand macro="taxonomy"/>
@@ -74,20 +75,20 @@
     </inputs>
     <outputs>
         <data name="targets" format="fasta" from_work_dir="results/targets.fasta" label="${tool.name} on ${on_string}: targets"/>
-        <expand macro="table" name="truth" columns="protein,term" folder="results"/>
-        <expand macro="table" name="species" columns="protein,taxon" folder="results"/>
+        <expand macro="input_table" name="truth" columns="protein,term" folder="results"/>
+        <expand macro="input_table" name="species" columns="protein,taxon" folder="results"/>
         <data name="reference_sequences" format="fasta" from_work_dir="results/reference_sequences.fasta" label="${tool.name} on ${on_string}: reference_sequences"/>
-        <expand macro="table" name="reference_annotations" columns="protein,term,evidence,taxon" folder="results"/>
-        <expand macro="table" name="truth_limited" columns="protein,term" folder="results">
+        <expand macro="input_table" name="reference_annotations" columns="protein,term,evidence,taxon" folder="results"/>
+        <expand macro="input_table" name="truth_limited" columns="protein,term" folder="results">
             <filter>design['kind'] != 'holdout'</filter>
         </expand>
-        <expand macro="table" name="truth_partial" columns="protein,term" folder="results">
+        <expand macro="input_table" name="truth_partial" columns="protein,term" folder="results">
             <filter>design['kind'] != 'holdout'</filter>
         </expand>
-        <expand macro="table" name="known" columns="protein,term" folder="results">
+        <expand macro="input_table" name="known" columns="protein,term" folder="results">
             <filter>design['kind'] != 'holdout'</filter>
         </expand>
-        <expand macro="table" name="knowledge" columns="protein,aspect,knowledge" folder="results">
+        <expand macro="input_table" name="knowledge" columns="protein,aspect,knowledge" folder="results">
             <filter>design['kind'] != 'holdout'</filter>
         </expand>
     </outputs>

@@ -5,8 +5,8 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        @LINK_SOURCE_FILES@
-        esgpfp build
+        esgpfp-galaxy '$__tool_directory__/esgpfp_build.xml' '$form'
+            build
             @SOURCE_FILES@
             #if $taxonomy
                 --taxonomy '$taxonomy'
@@ -20,6 +20,7 @@
             @PRECOMPUTING@
             @REFERENCE_OUTPUTS@
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="source_files"/>
         <expand macro="taxonomy"/>
@@ -35,7 +36,7 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="reference_outputs"/>
+        <expand macro="reference_outputs" label="esgpfp reference from ${on_string}"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">
@@ -63,7 +64,7 @@
             <param name="sequences" value="queries.fasta" ftype="fasta"/>
             <param name="ontology" value="go.obo.gz" ftype="obo"/>
             <assert_stderr>
-                <has_text text="give --annotations; only a UniProt flat file brings its own"/>
+                <has_text text="give &quot;GO annotations&quot;; only a UniProt flat file brings its own"/>
             </assert_stderr>
         </test>
     </tests>
@@ -84,6 +85,8 @@ and GO term. Upload a GAF file as *tabular* or *txt*: Galaxy's type *gaf* is ano
 The description says what the reference holds. For a trained reference it ends with a report card: how accurate
 each method was on proteins that training did not use. The job's standard error says which rows were left out,
 and why.
+
+@HELP_DOWNLOAD@
     ]]></help>
     <expand macro="citations"/>
 </tool>

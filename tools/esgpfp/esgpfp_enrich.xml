@@ -5,10 +5,9 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        ln -s '$predictions' predictions &&
-        ln -s '$study' study &&
         @LINK_REFERENCE@
-        esgpfp enrich predictions -r reference --study study -o enriched.tsv --plot 'figure.$plot'
+        esgpfp-galaxy '$__tool_directory__/esgpfp_enrich.xml' '$form'
+            enrich '$predictions' -r Reference --study '$study' -o enriched.tsv --plot 'figure.$plot'
             #if $summary
                 --summary '$summary'
             #end if
@@ -22,12 +21,17 @@
             --fdr $fdr &&
         mv 'figure.$plot' figure
     ]]></command>
+    <expand macro="form"/>
     <inputs>
-        <param name="predictions" type="data" format="tabular,tabular.gz" label="Predictions"/>
+        <expand macro="predictions"/>
         <expand macro="summary" help="With it, the population also counts the proteins that got no term."/>
         <expand macro="reference"/>
-        <param argument="--study" type="data" format="txt,tabular,csv" label="Genes of interest" help="One id a line, or the first column of a table."/>
-        <param argument="--population" type="data" format="txt,tabular,csv" optional="true" label="All genes that were measured" help="By default every protein."/>
+        <param argument="--study" type="data" format="txt,tabular,csv" label="Genes of interest" help="One id a line, or the first column of a table.">
+            <expand macro="only_own_tables"/>
+        </param>
+        <param argument="--population" type="data" format="txt,tabular,csv" optional="true" label="All genes that were measured" help="By default every protein.">
+            <expand macro="only_own_tables"/>
+        </param>
         <expand macro="genes"/>
         <expand macro="confidence"/>
         <param argument="--fdr" type="float" min="0.000001" max="1" value="0.05" label="The figure shows terms up to this false discovery rate"/>

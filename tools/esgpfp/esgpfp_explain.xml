@@ -5,22 +5,24 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        @LINK_PREDICTIONS_AND_HITS@
-        esgpfp explain --predictions predictions --hits hits -r reference
+        @LINK_REFERENCE@
+        esgpfp-galaxy '$__tool_directory__/esgpfp_explain.xml' '$form' --to '$explanation'
+            explain --predictions '$predictions' --hits '$hits' -r Reference
             #for $option in ('fam', 'queries')
                 #if $advanced[$option]
                     --$option '$advanced[$option]'
                 #end if
             #end for
-            -- '$protein' '$term' > '$explanation'
+            -- '$protein' '$term'
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="predictions_and_hits"/>
-        <param name="protein" type="text" optional="false" label="Protein" help="Its id, as in the predictions.">
-            <expand macro="plain_text" pattern="[!-&amp;(-~]+" message="Give one id, with no quotation mark or accent."/>
+        <param name="protein" type="text" optional="false" label="Protein" help="Its id, as in the summary.">
+            <expand macro="plain_text" pattern=" *[!-~]+ *" message="Give one id, with no accent."/>
         </param>
-        <param name="term" type="text" optional="false" label="GO term" help="Its id, such as GO:0007155.">
-            <expand macro="plain_text" pattern="GO:[0-9]{7}" message="Give a GO id, such as GO:0007155."/>
+        <param name="term" type="text" optional="false" label="GO term" help="Its name or id, as in the summary: RNA binding, or GO:0003723.">
+            <expand macro="plain_text" pattern="[ -~]+" message="Give a name or an id, with no accent."/>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <expand macro="fam" help="Only if the predictions were made with one of your own."/>
@@ -28,7 +30,7 @@
         </section>
     </inputs>
     <outputs>
-        <data name="explanation" format="txt" label="${tool.name} on ${on_string}"/>
+        <expand macro="text" name="explanation"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -36,10 +38,10 @@
             <param name="hits" value="stored/hits.tsv" ftype="tabular"/>
             <expand macro="test_reference"/>
             <param name="protein" value="A7UXE4"/>
-            <param name="term" value="GO:0003723"/>
+            <param name="term" value="RNA binding"/>
             <output name="explanation">
                 <assert_contents>
-                    <has_text text="RNA binding"/>
+                    <has_text text="GO:0003723 RNA binding"/>
                     <has_text_matching expression="Q2HAN0 +1 .* has the term"/>
                 </assert_contents>
             </output>

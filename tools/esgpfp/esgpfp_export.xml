@@ -17,17 +17,16 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        ln -s '$predictions' predictions &&
+        #set $file = '%s.zip' % $target.author if $target.format == 'cafa' else 'exported'
         @LINK_REFERENCE@
-        esgpfp export predictions -r reference -o exported --format '$target.format'
+        esgpfp-galaxy '$__tool_directory__/esgpfp_export.xml' '$form'
+            export '$predictions' -r Reference -o '$file' --format '$target.format'
             #if $target.format == 'cafa'
-                --author='$target.author'
                 --model $target.model
                 --cafa-round $target.cafa_round
                 #if $target.keywords
                     --keywords='$target.keywords'
                 #end if
-                $target.zip
                 #if $target.taxa
                     --taxa '$target.taxa'
                 #end if
@@ -61,9 +60,16 @@
             #if $target.format == 'gaf' and str($target.taxon)
                 --taxon $target.taxon
             #end if
+        #if $target.format == 'cafa'
+            ## Galaxy downloads a directory as a zip of its files, under the dataset's own name. Any other download
+            ## is named Galaxy1-[...], which the organisers refuse.
+            && python3 -m zipfile -e '$file' '$exported.extra_files_path'
+            && mv '$file' exported
+        #end if
     ]]></command>
+    <expand macro="form"/>
     <inputs>
-        <param name="predictions" type="data" format="tabular,tabular.gz" label="Predictions"/>
+        <expand macro="predictions"/>
         <expand macro="summary" help="For product names, gene symbols and EC numbers in GFF3, GAF and reactions."/>
         <expand macro="reference"/>
         <conditional name="target">
@@ -89,7 +95,7 @@
             </when>
             <when value="slim">
                 <expand macro="enrichment_options"/>
-                <param argument="--slim" type="data" format="obo,txt,tabular" optional="true" label="GO slim" help="By default the ontology's generic slim."/>
+                <expand macro="slim"/>
             </when>
             <when value="reactions">
                 <expand macro="enrichment_options"/>
@@ -109,12 +115,13 @@
             </when>
             <when value="cafa">
                 <param argument="--author" type="text" value="esgpfp" label="Team">
-                    <expand macro="plain_text" pattern="[A-Za-z0-9-]+" message="Use one word of letters and digits, with no underscore."/>
+                    <expand macro="plain_text" pattern="[A-Za-z0-9]+" message="Use letters and digits only, as CAFA requires."/>
                 </param>
                 <param argument="--model" type="integer" min="1" max="3" value="1" label="Model number"/>
-                <param argument="--zip" type="boolean" truevalue="--zip" falsevalue="" checked="false" label="Make a zip with one file for each taxon" help="This is the form to submit."/>
-                <param argument="--taxa" type="data" format="tabular" optional="true" label="Table of target and taxon" help="Only for a zip, and only for ids that do not show their taxon."/>
-                <param argument="--cafa-round" type="integer" min="1" max="4" value="4" label="CAFA round" help="It decides the names of the files in a zip."/>
+                <param argument="--taxa" type="data" format="tabular,csv,tsv" optional="true" label="Table of target and taxon" help="Only for ids that do not show their taxon.">
+                    <expand macro="only_own_tables"/>
+                </param>
+                <param argument="--cafa-round" type="integer" min="1" max="4" value="4" label="CAFA round" help="It decides the names of the files, and which taxa are allowed."/>
                 <param argument="--keywords" type="text" value="" optional="true" label="Keywords" help="From the organisers' list, with commas between. Leave empty for those that describe the method.">
                     <expand macro="plain_text" pattern="[A-Za-z ,.-]*" message="Give keywords with commas between."/>
                 </param>
@@ -126,11 +133,19 @@
         </conditional>
     </inputs>
     <outputs>
-        <data name="exported" format="tabular" from_work_dir="exported" label="${tool.name} on ${on_string}: ${target.format}">
+        <data name="exported" format="tabular" from_work_dir="exported" label="#echo $target.author if $target.format == 'cafa' else '%s on %s: %s' % ($tool.name, $on_string, $target.format)#">
             <change_format>
-                <when input="target.zip" value="--zip" format="zip"/>
+                <when input="target.format" value="cafa" format="directory"/>
                 <when input="target.format" value="gff3" format="gff3"/>
             </change_format>
+            <actions>
+                <conditional name="target.format">
+                    <when value="pairs">
+                        <action name="column_names" type="metadata" default="gene,term"/>
+                        <expand macro="mark_as_result"/>
+                    </when>
+                </conditional>
+            </actions>
         </data>
     </outputs>
     <tests>
@@ -145,7 +160,7 @@
             </output>
         </test>
         <test expect_num_outputs="1">
-            <param name="predictions" value="stored/predictions.tsv" ftype="tabular"/>
+            <param name="predictions" value="Lab_1_9606_go.txt" ftype="tabular"/>
             <expand macro="test_reference"/>
             <conditional name="target">
                 <param name="format" value="cafa"/>
@@ -153,16 +168,14 @@
                 <param name="model" value="2"/>
                 <param name="keywords" value="homolog, machine learning"/>
             </conditional>
-            <output name="exported">
-                <assert_contents>
-                    <has_text_matching expression="^AUTHOR Team7\nMODEL 2\nKEYWORDS homolog, machine learning"/>
-                    <has_text_matching expression="A7UXE4\tGO:0003723\t[01]\.\d\d\n"/>
-                    <has_line line="END"/>
-                </assert_contents>
+            <output name="exported" ftype="directory">
+                <extra_files name="Team7_2_9606_go.txt">
+                    <assert_contents>
+                        <has_text_matching expression="^AUTHOR Team7\nMODEL 2\nKEYWORDS homolog, machine learning"/>
+                        <has_text_matching expression="T96060000001\tGO:0003723\t0\.95\n"/>
+                    </assert_contents>
+                </extra_files>
             </output>
-            <assert_stderr>
-                <has_text text="checker would refuse 6 ids"/>
-            </assert_stderr>
         </test>
     </tests>
     <help><![CDATA[
@@ -178,8 +191,9 @@ test. Pairs and GMT include each term's ancestors; topGO and GAF have the most s
 readers add the ancestors. If your gene lists name genes and not proteins, give a table of protein and gene: a gene
 then gets the terms of all its isoforms.
 
-**For CAFA**, all terms are written, with scores rounded as the rules ask and at most 1,500 terms a target. The
-job's standard error points out ids that the organisers would refuse.
+**For CAFA**, all terms are written, with scores rounded as the rules ask and at most 1,500 terms a target. For rounds
+1 to 4 the result is named after your team, and has a file for each taxon. Click its name and then the **Download**
+button, the disk at its lower left, to get the zip to submit. Do not rename it, since the zip takes its name.
     ]]></help>
     <expand macro="citations"/>
 </tool>

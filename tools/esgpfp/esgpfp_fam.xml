@@ -6,11 +6,13 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
         @LINK_REFERENCE@
-        esgpfp fam -r reference -o fam.tsv
+        esgpfp-galaxy '$__tool_directory__/esgpfp_fam.xml' '$form'
+            fam -r Reference -o fam.tsv
             --min-probability $min_probability
             --min-count $advanced.min_count
             --pseudo-count $advanced.pseudo_count
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="reference"/>
         <param argument="--min-probability" type="float" min="0" max="1" value="0.1" label="Weakest association to keep"/>
@@ -20,7 +22,7 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="table" name="fam" columns="given,term,probability,count,given_name,term_name"/>
+        <expand macro="input_table" source="@REFERENCE_NAME@" name="fam" columns="given,term,probability,count,given_name,term_name"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

@@ -5,16 +5,27 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        esgpfp merge -o merged.tsv
+        esgpfp-galaxy '$__tool_directory__/esgpfp_merge.xml' '$form'
+            merge -o merged.tsv
             #for $table in $tables
                 '$table'
             #end for
     ]]></command>
+    <expand macro="form"/>
     <inputs>
-        <param name="tables" type="data" format="tabular" multiple="true" label="Predictions, summaries or hits" help="One kind at a time, usually a collection."/>
+        <param name="tables" type="data" format="tabular" multiple="true" min="1" label="Predictions, summaries or hits" help="One kind at a time, usually a collection.">
+            <expand macro="only" kind="predictions">
+                <expand macro="offer_summary"/>
+                <expand macro="offer_hits"/>
+            </expand>
+        </param>
     </inputs>
     <outputs>
-        <data name="merged" format="tabular" metadata_source="tables" from_work_dir="merged.tsv" label="${tool.name} on ${on_string}"/>
+        <data name="merged" format="tabular" metadata_source="tables" from_work_dir="merged.tsv" label="${tool.name} on ${on_string}">
+            <actions>
+                <expand macro="mark_as_result"/>
+            </actions>
+        </data>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

@@ -5,10 +5,11 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        ln -s '$part' part &&
         @LINK_REFERENCE@
-        esgpfp neighbors part -r reference -o shard @THREADS@
+        esgpfp-galaxy '$__tool_directory__/esgpfp_neighbors.xml' '$form'
+            neighbors '$part' -r Reference -o shard @THREADS@
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <param name="part" type="data" format="fasta" label="Part of the reference" help="The collection from 'esgpfp split'."/>
         <expand macro="reference"/>

@@ -5,15 +5,16 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        ln -s '$queries' sequences &&
         @LINK_REFERENCE@
         @LINK_ADDED_TERMS@
-        esgpfp predict sequences -r reference -o results
+        esgpfp-galaxy '$__tool_directory__/esgpfp_predict.xml' '$form'
+            predict '$queries' -r Reference -o results
             @SEARCH_OPTIONS@
             @SCORE_OPTIONS@
             @THREADS@ &&
         touch results/genes.gff3 results/proteins.faa
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="queries"/>
         <expand macro="reference"/>
@@ -22,15 +23,14 @@
         <param name="gene_calls" type="boolean" checked="false" label="Also output the called genes and their proteins" help="For contigs."/>
     </inputs>
     <outputs>
-        <expand macro="table" name="summary" columns="@SUMMARY_COLUMNS@" folder="results"/>
-        <expand macro="table" name="predictions" columns="@PREDICTIONS_COLUMNS@" folder="results"/>
-        <expand macro="table" name="hits" columns="@HITS_COLUMNS@" folder="results"/>
         <data name="genes" format="gff3" from_work_dir="results/genes.gff3" label="${tool.name} on ${on_string}: called genes">
             <filter>gene_calls</filter>
         </data>
         <data name="proteins" format="fasta" from_work_dir="results/proteins.faa" label="${tool.name} on ${on_string}: called proteins">
             <filter>gene_calls</filter>
         </data>
+        <expand macro="table" name="hits" columns="@HITS_COLUMNS@" folder="results"/>
+        <expand macro="scored_tables" folder="results"/>
     </outputs>
     <tests>
         <test expect_num_outputs="3">
@@ -74,7 +74,7 @@
             <param name="queries" value="nucleotide.fasta" ftype="fasta"/>
             <expand macro="test_reference"/>
             <assert_stderr>
-                <has_text text="sequences, line 1: 'gene' looks like nucleotide sequence, but neither coding sequences nor long contigs; translate it first"/>
+                <has_text text="Error: &quot;Sequences&quot; (nucleotide.fasta), line 1: 'gene' looks like nucleotide sequence, but neither coding sequences nor long contigs; translate it first"/>
             </assert_stderr>
         </test>
     </tests>

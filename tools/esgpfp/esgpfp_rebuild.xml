@@ -6,8 +6,9 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
         @LINK_REFERENCE@
-        esgpfp build
-            --from reference
+        esgpfp-galaxy '$__tool_directory__/esgpfp_rebuild.xml' '$form'
+            build
+            --from Reference
             #for $shard in $shards
                 #if $shard
                     --neighbor-shard '$shard'
@@ -25,9 +26,10 @@
             @PRECOMPUTING@
             @REFERENCE_OUTPUTS@
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="reference"/>
-        <param name="shards" type="data" format="binary" multiple="true" optional="true" label="Neighbors computed in parts" help="All the results of 'esgpfp neighbors'."/>
+        <param name="shards" argument="--neighbor-shard" type="data" format="binary" multiple="true" optional="true" label="Neighbors computed in parts" help="All the results of 'esgpfp neighbors'."/>
         <expand macro="taxonomy"/>
         <expand macro="constraints"/>
         <expand macro="precomputing"/>
@@ -40,7 +42,7 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="reference_outputs"/>
+        <expand macro="reference_outputs" label="@REFERENCE_NAME@, rebuilt"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">
@@ -67,6 +69,8 @@ Makes a new reference from an existing one, and keeps all that still holds. Use 
 - change the search engine, or index again after the server's engine was upgraded.
 
 The old reference is not changed. The description says what the new one holds.
+
+@HELP_DOWNLOAD@
     ]]></help>
     <expand macro="citations"/>
 </tool>

@@ -5,8 +5,9 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        @LINK_PREDICTIONS_AND_HITS@
-        esgpfp report predictions --hits hits -r reference -o report.pdf
+        @LINK_REFERENCE@
+        esgpfp-galaxy '$__tool_directory__/esgpfp_report.xml' '$form'
+            report '$predictions' --hits '$hits' -r Reference -o report.pdf
             #for $protein in str($proteins or '').split()
                 --protein='$protein'
             #end for
@@ -16,13 +17,14 @@
                 #end if
             #end for
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="predictions_and_hits"/>
-        <param name="proteins" type="text" value="" optional="true" label="Proteins to show in detail" help="Their ids, with spaces between. If this is empty and there are ten proteins or fewer, all are shown.">
-            <expand macro="plain_text" pattern="[ -&amp;(-~]*" message="Give ids with spaces between, and no quotation mark or accent."/>
+        <param name="proteins" type="text" value="" optional="true" label="Proteins to show in detail" help="Their ids, with spaces or commas between. If this is empty and there are ten proteins or fewer, all are shown.">
+            <expand macro="plain_text" pattern="[ -~]*" message="Give ids on one line, with no accent."/>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--slim" type="data" format="obo,txt,tabular" optional="true" label="GO slim" help="By default the ontology's generic slim."/>
+            <expand macro="slim"/>
             <expand macro="fam" help="Only if the predictions were made with one of your own."/>
             <expand macro="imported_queries"/>
         </section>
@@ -35,7 +37,7 @@
             <param name="predictions" value="stored/predictions.tsv" ftype="tabular"/>
             <param name="hits" value="stored/hits.tsv" ftype="tabular"/>
             <expand macro="test_reference"/>
-            <param name="proteins" value="A7UXE4"/>
+            <param name="proteins" value="A7UXE4,Q63RL5"/>
             <output name="report" ftype="pdf">
                 <assert_contents>
                     <has_size min="20000"/>

@@ -5,18 +5,23 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        ln -s '$hits' hits &&
         @LINK_REFERENCE@
         @LINK_ADDED_TERMS@
-        esgpfp score hits -r reference -o predictions.tsv --summary summary.tsv
+        esgpfp-galaxy '$__tool_directory__/esgpfp_score.xml' '$form'
+            score '$hits' -r Reference -o predictions.tsv --summary summary.tsv
             #if $imported.queries
                 --queries '$imported.queries'
             #end if
             @SCORE_OPTIONS@
             @THREADS@
     ]]></command>
+    <expand macro="form"/>
     <inputs>
-        <param name="hits" type="data" format="tabular,tabular.gz,txt" label="Hits" help="From 'esgpfp search', or a 12-column table from BLAST, PSI-BLAST, DIAMOND or MMseqs2."/>
+        <param name="hits" type="data" format="tabular,tabular.gz,txt" label="Hits" help="From 'esgpfp search', or a 12-column table from BLAST, PSI-BLAST, DIAMOND or MMseqs2. If yours is not offered, drag it here from the history.">
+            <expand macro="only" kind="hits">
+                <filter type="add_value" value="[]"/>
+            </expand>
+        </param>
         <expand macro="reference"/>
         <expand macro="score_options"/>
         <section name="imported" title="Hits from another program" expanded="false">
@@ -24,8 +29,7 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="table" name="summary" columns="@SUMMARY_COLUMNS@"/>
-        <expand macro="table" name="predictions" columns="@PREDICTIONS_COLUMNS@"/>
+        <expand macro="scored_tables"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

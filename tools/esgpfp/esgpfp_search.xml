@@ -5,12 +5,13 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        ln -s '$queries' sequences &&
         @LINK_REFERENCE@
-        esgpfp search sequences -r reference -o hits.tsv
+        esgpfp-galaxy '$__tool_directory__/esgpfp_search.xml' '$form'
+            search '$queries' -r Reference -o hits.tsv
             @SEARCH_OPTIONS@
             @THREADS@
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <expand macro="queries"/>
         <expand macro="reference"/>

@@ -2,22 +2,28 @@
     <description>sequences into parts for parallel jobs</description>
     <macros>
         <import>macros.xml</import>
+        <token name="@WHOLE@">#echo $on_string or $what.reference.entry.fields.name#</token>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #if $what.kind == 'queries'
-            ln -s '$what.queries' sequences &&
-            esgpfp split sequences
-            #if str($what.genetic_code)
-                --genetic-code $what.genetic_code
-            #end if
-        #else
+        #if $what.kind == 'reference'
             #set $reference = $what.reference
             @LINK_REFERENCE@
-            esgpfp split -r reference
         #end if
-            --parts $parts -o parts
+        esgpfp-galaxy '$__tool_directory__/esgpfp_split.xml' '$form' --to '$listing'
+            split --parts $parts -o parts
+            #if $what.kind == 'reference'
+                -r Reference
+            #else
+                '$what.queries'
+                #if str($what.genetic_code)
+                    --genetic-code $what.genetic_code
+                #end if
+            #end if
+            &&
+        (cd parts && grep -Hc '^>' part_*.fasta) | sed 's/.fasta:/: /; s/\$/ sequences/' > '$listing'
     ]]></command>
+    <expand macro="form"/>
     <inputs>
         <conditional name="what">
             <param name="kind" type="select" label="What to split">
@@ -35,12 +41,14 @@
         <param argument="--parts" type="integer" min="1" max="9999" value="4" label="Number of parts" help="About 5,000 to 50,000 proteins in each is efficient."/>
     </inputs>
     <outputs>
-        <collection name="pieces" type="list" label="${tool.name} on ${on_string}">
+        <collection name="pieces" type="list" label="${tool.name} on @WHOLE@">
             <discover_datasets pattern="(?P&lt;designation&gt;part_\d+)\.fasta" directory="parts" format="fasta"/>
         </collection>
+        <!-- A collection cannot show why its job failed. -->
+        <expand macro="text" name="listing" label="${tool.name} on @WHOLE@: sizes of the parts"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="1">
+        <test expect_num_outputs="2">
             <conditional name="what">
                 <param name="kind" value="queries"/>
                 <param name="queries" value="queries.fasta" ftype="fasta"/>
@@ -54,6 +62,11 @@
                     </assert_contents>
                 </element>
             </output_collection>
+            <output name="listing">
+                <assert_contents>
+                    <has_line line="part_0003: 2 sequences"/>
+                </assert_contents>
+            </output>
         </test>
     </tests>
     <help><![CDATA[

@@ -1,19 +1,28 @@
 <macros>
     <token name="@TOOL_VERSION@">0.1.0</token>
-    <token name="@VERSION_SUFFIX@">0</token>
+    <token name="@VERSION_SUFFIX@">1</token>
     <token name="@PROFILE@">24.2</token>
 
     <xml name="requirements">
         <edam_operations>
             <edam_operation>operation_1777</edam_operation>
         </edam_operations>
+        <!-- The package brings MMseqs2 and BLAST+, in versions that can be installed beside its Python libraries. -->
         <requirements>
             <requirement type="package" version="@TOOL_VERSION@">esgpfp</requirement>
-            <requirement type="package" version="14.7e284">mmseqs2</requirement>
-            <requirement type="package" version="2.12.0">blast</requirement>
-            <yield/>
         </requirements>
+        <required_files>
+            <include type="glob" path="*.xml"/>
+        </required_files>
         <version_command>esgpfp --version</version_command>
+    </xml>
+
+    <!-- From this and the wrapper, esgpfp-galaxy learns what to call datasets and options in a message. -->
+    <xml name="form">
+        <configfiles>
+            <inputs name="form" data_style="staging_path_and_source_path"/>
+            <yield/>
+        </configfiles>
     </xml>
 
     <xml name="citations">
@@ -27,8 +36,47 @@
     <!-- The memory limit reaches esgpfp through GALAXY_MEMORY_MB. -->
     <token name="@THREADS@">--threads "\${GALAXY_SLOTS:-1}"</token>
 
+    <!-- Kinds of table. All have the datatype tabular, so a field tells them apart by their metadata. -->
+
+    <token name="@HITS_COLUMNS@">level,query,subject,evalue,bitscore,identity,alignment_length,query_start,query_end,query_length,subject_length,index,identical,excluded,sequence,description</token>
+    <token name="@PREDICTIONS_COLUMNS@">protein,term,score,aspect,name,support,evalue,confidence,basis</token>
+    <token name="@SUMMARY_COLUMNS@">protein,status,confidence,product,gene,ec,molecular_function,biological_process,cellular_component,terms,length,best_hit,best_hit_name,best_hit_organism,evalue,identity,molecular_function_confidence,biological_process_confidence,cellular_component_confidence,description,run</token>
+
+    <!-- The values are the column names above, as Python prints a list. -->
+    <xml name="offer_hits">
+        <filter type="add_value" value="['level', 'query', 'subject', 'evalue', 'bitscore', 'identity', 'alignment_length', 'query_start', 'query_end', 'query_length', 'subject_length', 'index', 'identical', 'excluded', 'sequence', 'description']"/>
+    </xml>
+    <xml name="offer_predictions">
+        <filter type="add_value" value="['protein', 'term', 'score', 'aspect', 'name', 'support', 'evalue', 'confidence', 'basis']"/>
+    </xml>
+    <xml name="offer_summary">
+        <filter type="add_value" value="['protein', 'status', 'confidence', 'product', 'gene', 'ec', 'molecular_function', 'biological_process', 'cellular_component', 'terms', 'length', 'best_hit', 'best_hit_name', 'best_hit_organism', 'evalue', 'identity', 'molecular_function_confidence', 'biological_process_confidence', 'cellular_component_confidence', 'description', 'run']"/>
+    </xml>
+    <xml name="only" tokens="kind">
+        <options options_filter_attribute="metadata.column_names">
+            <expand macro="offer_@KIND@"/>
+            <yield/>
+        </options>
+    </xml>
+
+    <!-- To Galaxy, FASTA and our results are text and tables too, and a field can filter by one attribute only.
+         FASTA has `sequences`, so results are given it as well, and what lacks it is the user's own. -->
+    <xml name="mark_as_result">
+        <action name="sequences" type="metadata" default="0"/>
+    </xml>
+    <xml name="only_own_tables">
+        <options options_filter_attribute="metadata.sequences">
+            <filter type="add_value" value="None"/>
+        </options>
+    </xml>
+
     <!-- Inputs -->
 
+    <xml name="predictions">
+        <param name="predictions" type="data" format="tabular,tabular.gz" label="Predictions" help="From 'esgpfp predict', 'score' or 'merge'. If you uploaded them, drag them here from the history.">
+            <expand macro="only" kind="predictions"/>
+        </param>
+    </xml>
     <xml name="queries">
         <param name="queries" type="data" format="fasta,fasta.gz" label="Sequences" help="FASTA of proteins, coding sequences or a prokaryote's contigs, with a different id for each."/>
     </xml>
@@ -36,7 +84,9 @@
         <param argument="--genetic-code" type="integer" min="1" max="33" optional="true" label="Genetic code" help="For nucleotide sequences: NCBI's number. Leave empty for the standard one, or for 4 (Mycoplasma) where only that fits."/>
     </xml>
     <xml name="summary" token_help="">
-        <param argument="--summary" type="data" format="tabular" optional="true" label="The summary of the same run" help="@HELP@"/>
+        <param argument="--summary" type="data" format="tabular" optional="true" label="The summary of the same run" help="@HELP@">
+            <expand macro="only" kind="summary"/>
+        </param>
     </xml>
     <xml name="genes">
         <param argument="--genes" type="data" format="tabular,csv,tsv,gff3,gff,gtf,fasta" optional="true" label="Each protein's gene" help="To merge isoforms: a table of protein and gene, gene models, or Ensembl's or Trinity's protein FASTA."/>
@@ -50,69 +100,70 @@
     </xml>
 
     <xml name="annotations" token_name="annotations" token_label="GO annotations" token_optional="false" token_help="A GAF or GPAD file, or a table of protein and GO term.">
-        <param name="@NAME@" type="data" format="tabular,tabular.gz,csv,tsv,txt" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@"/>
+        <param name="@NAME@" type="data" format="tabular,tabular.gz,csv,tsv,txt" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <expand macro="only_own_tables"/>
+        </param>
     </xml>
 
-    <xml name="ontology">
-        <param name="ontology" type="data" format="obo" label="Gene Ontology" help="go-basic.obo, from the same time as the annotations."/>
+    <xml name="slim">
+        <param argument="--slim" type="data" format="obo,txt,tabular" optional="true" label="GO slim" help="By default the ontology's generic slim.">
+            <expand macro="only_own_tables"/>
+        </param>
     </xml>
 
     <xml name="source_files">
-        <param name="sequences" type="data" format="fasta,fasta.gz,txt" label="Annotated proteins" help="FASTA, or a UniProt flat file."/>
+        <param name="sequences" type="data" format="fasta,fasta.gz,txt" label="Annotated proteins" help="FASTA, or a UniProt flat file.">
+            <options options_filter_attribute="extension">
+                <filter type="add_value" value="fasta"/>
+                <filter type="add_value" value="fasta.gz"/>
+                <filter type="add_value" value="txt"/>
+            </options>
+        </param>
         <expand macro="annotations" optional="true" help="A GAF or GPAD file, or a table of protein and GO term. A UniProt flat file brings its own."/>
-        <expand macro="ontology"/>
+        <param name="ontology" type="data" format="obo" label="Gene Ontology" help="go-basic.obo, from the same time as the annotations."/>
     </xml>
-    <!-- Links give the files names that make sense in a message. -->
-    <token name="@LINK_SOURCE_FILES@"><![CDATA[
-        ln -s '$sequences' sequences &&
-        ln -s '$ontology' ontology &&
-        #if $annotations
-            ln -s '$annotations' annotations &&
-        #end if
-    ]]></token>
     <token name="@SOURCE_FILES@"><![CDATA[
-        --sequences sequences
-        --ontology ontology
+        --sequences '$sequences'
+        --ontology '$ontology'
         #if $annotations
-            --annotations annotations
+            --annotations '$annotations'
         #end if
     ]]></token>
 
-    <xml name="reference_choices">
-        <param name="source" type="select" label="Reference">
-            <option value="history" selected="true">From the history</option>
-            <option value="installed">Installed on this server</option>
-            <yield name="option"/>
-        </param>
-        <when value="history">
-            <param name="folder" type="data" format="directory" label="Reference from 'esgpfp build'"/>
-        </when>
-        <when value="installed">
-            <param name="entry" type="select" label="Installed reference">
+    <!-- Not a conditional, since a workflow can set both fields but could not choose between them. -->
+    <xml name="reference">
+        <section name="reference" title="Reference" expanded="true">
+            <param name="entry" type="select" label="Installed reference" help="Annotated proteins that this server has ready.">
                 <options from_data_table="esgpfp_references">
-                    <validator type="no_options" message="None is installed. Build one in your history, or ask the administrator."/>
+                    <!-- Galaxy would join the paths of two rows with one id. -->
+                    <filter type="unique_value" column="value"/>
+                    <!-- The dash sorts it last in a workflow's form. -->
+                    <filter type="add_value" value="none" name="&#8212; none &#8212;"/>
                 </options>
             </param>
-        </when>
-    </xml>
-    <xml name="reference">
-        <conditional name="reference">
-            <expand macro="reference_choices"/>
-        </conditional>
+            <param name="folder" type="data" format="directory" optional="true" label="Your own reference" help="From 'esgpfp build'. If you choose one, it is used instead."/>
+            <yield/>
+        </section>
     </xml>
     <token name="@LINK_REFERENCE@"><![CDATA[
-        #if $reference.source == 'history'
-            ln -s '$reference.folder.extra_files_path' reference &&
-        #else if $reference.source == 'installed'
-            ln -s '$reference.entry.fields.path' reference &&
+        #if $reference.folder
+            ln -s '$reference.folder.extra_files_path' Reference &&
+        #else if $reference.entry.fields.path
+            ln -s '$reference.entry.fields.path' Reference &&
+        #else
+            { echo 'Error: there is no reference; choose an "Installed reference", or make "Your own reference" with esgpfp build' >&2; false; } &&
         #end if
     ]]></token>
+    <token name="@REFERENCE_NAME@">#echo $reference.folder.name if $reference.folder else $reference.entry.fields.name#</token>
 
-    <xml name="plain_text" token_pattern="[^\s']+" token_message="Use one word, with no quotation mark.">
+    <xml name="plain_text" tokens="pattern,message">
         <sanitizer invalid_char="">
             <valid initial="string.printable">
                 <remove value="'"/>
             </valid>
+            <mapping initial="none">
+                <add source="'" target="'&quot;'&quot;'"/>
+            </mapping>
         </sanitizer>
         <validator type="regex" message="@MESSAGE@">^(@PATTERN@)$</validator>
     </xml>
@@ -174,14 +225,18 @@
         @THREADS@
     ]]></token>
 
-    <xml name="reference_outputs">
-        <data name="output" format="directory" label="esgpfp reference from ${on_string}"/>
-        <data name="description" format="txt" label="esgpfp reference from ${on_string}: description"/>
+    <xml name="reference_outputs" tokens="label">
+        <data name="output" format="directory" label="@LABEL@"/>
+        <expand macro="text" name="description" label="@LABEL@: description"/>
     </xml>
     <token name="@REFERENCE_OUTPUTS@"><![CDATA[
         -o '$output.extra_files_path' &&
         esgpfp info -r '$output.extra_files_path' > '$description' &&
         cp '$description' '$output'
+    ]]></token>
+    <token name="@HELP_DOWNLOAD@"><![CDATA[
+To keep a reference, click its name in the history and then the **Download** button, the disk at its lower left. You
+get a zip, which works again as *Your own reference* when you upload it. The eye shows only the description.
     ]]></token>
 
     <!-- Searching -->
@@ -223,7 +278,9 @@
         <param argument="--experimental-only" type="boolean" truevalue="--experimental-only" falsevalue="" checked="false" label="Count only experimental annotations"/>
     </xml>
     <xml name="fam" token_help="From 'esgpfp fam'.">
-        <param argument="--fam" type="data" format="tabular" optional="true" label="Function Association Matrix" help="@HELP@"/>
+        <param argument="--fam" type="data" format="tabular" optional="true" label="Function Association Matrix" help="@HELP@">
+            <expand macro="only_own_tables"/>
+        </param>
     </xml>
 
     <xml name="score_options">
@@ -284,16 +341,20 @@
         <param argument="--taxon" type="text" value="" optional="true" label="Organism" help="An NCBI taxon id, or a name such as Bacteria or Arabidopsis thaliana. Terms that it cannot have are left out. If it is empty, consensus and the blend infer it from the hits.">
             <expand macro="plain_text" pattern="[A-Za-z0-9 .:()/_-]*" message="Give a taxon id or name, in letters, digits and spaces."/>
         </param>
-        <param name="add_terms" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Terms from another tool" help="The table of InterProScan or eggNOG-mapper for the same proteins. Its terms are joined to ours, and marked."/>
+        <param name="add_terms" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Terms from another tool" help="The table of InterProScan or eggNOG-mapper for the same proteins. Its terms are joined to ours, and marked.">
+            <expand macro="only_own_tables"/>
+        </param>
         <section name="limits" title="Terms and hits to leave out" expanded="false">
             <param argument="--min-score" type="float" min="0" max="1" value="0.01" label="Lowest score to report"/>
             <param argument="--top-k" type="integer" min="1" optional="true" label="Most terms for each protein and aspect"/>
             <param argument="--ignore-better-than" type="float" min="0" value="0" label="Ignore hits with an E-value below" help="For testing a method on weak hits alone."/>
         </section>
     </xml>
+    <token name="@METHOD@">#echo str($scoring.method).replace('best', 'consensus')#</token>
+    <!-- The file's name becomes the terms' source in the predictions. -->
     <token name="@LINK_ADDED_TERMS@"><![CDATA[
         #if $add_terms
-            ln -s '$add_terms' other_tool &&
+            mkdir added && ln -s '$add_terms' added/other_tool &&
         #end if
     ]]></token>
     <token name="@SCORE_OPTIONS@"><![CDATA[
@@ -329,7 +390,7 @@
             --taxon='$taxon'
         #end if
         #if $add_terms
-            --add-terms other_tool
+            --add-terms added/other_tool
         #end if
         --min-score $limits.min_score
         #if str($limits.top_k)
@@ -339,37 +400,51 @@
     ]]></token>
 
     <xml name="predictions_and_hits">
-        <param name="predictions" type="data" format="tabular" label="Predictions"/>
-        <param name="hits" type="data" format="tabular" label="The hits behind them"/>
+        <expand macro="predictions"/>
+        <param name="hits" type="data" format="tabular" label="The hits behind them" help="From the same run. If they are from another program, or you uploaded them, drag them here from the history.">
+            <expand macro="only" kind="hits"/>
+        </param>
         <expand macro="reference"/>
     </xml>
-    <token name="@LINK_PREDICTIONS_AND_HITS@"><![CDATA[
-        ln -s '$predictions' predictions &&
-        ln -s '$hits' hits &&
-        @LINK_REFERENCE@
-    ]]></token>
 
     <!-- Outputs -->
 
-    <xml name="table" tokens="name,columns" token_folder=".">
-        <data name="@NAME@" format="tabular" from_work_dir="@FOLDER@/@NAME@.tsv" label="${tool.name} on ${on_string}: @NAME@">
+    <xml name="table" tokens="name,columns" token_folder="." token_note="">
+        <data name="@NAME@" format="tabular" from_work_dir="@FOLDER@/@NAME@.tsv" label="${tool.name} on ${on_string}: @NAME@@NOTE@">
+            <yield/>
+            <actions>
+                <action name="column_names" type="metadata" default="@COLUMNS@"/>
+                <expand macro="mark_as_result"/>
+            </actions>
+        </data>
+    </xml>
+    <!-- A table that other tools take among the user's own. -->
+    <xml name="input_table" tokens="name,columns" token_folder="." token_source="${on_string}">
+        <data name="@NAME@" format="tabular" from_work_dir="@FOLDER@/@NAME@.tsv" label="${tool.name} on @SOURCE@: @NAME@">
             <yield/>
             <actions>
                 <action name="column_names" type="metadata" default="@COLUMNS@"/>
             </actions>
         </data>
     </xml>
-    <token name="@HITS_COLUMNS@">level,query,subject,evalue,bitscore,identity,alignment_length,query_start,query_end,query_length,subject_length,index,identical,excluded,sequence,description</token>
-    <token name="@PREDICTIONS_COLUMNS@">protein,term,score,aspect,name,support,evalue,confidence,basis</token>
-    <token name="@SUMMARY_COLUMNS@">protein,status,confidence,product,gene,ec,molecular_function,biological_process,cellular_component,terms,length,best_hit,best_hit_name,best_hit_organism,evalue,identity,molecular_function_confidence,biological_process_confidence,cellular_component_confidence,description,run</token>
+    <xml name="text" tokens="name" token_label="${tool.name} on ${on_string}">
+        <data name="@NAME@" format="txt" label="@LABEL@">
+            <actions>
+                <expand macro="mark_as_result"/>
+            </actions>
+        </data>
+    </xml>
+    <xml name="scored_tables" token_folder=".">
+        <expand macro="table" name="predictions" columns="@PREDICTIONS_COLUMNS@" folder="@FOLDER@" note=" (@METHOD@)"/>
+        <expand macro="table" name="summary" columns="@SUMMARY_COLUMNS@" folder="@FOLDER@" note=" (@METHOD@)"/>
+    </xml>
 
     <!-- Tests -->
 
     <xml name="test_reference">
-        <conditional name="reference">
-            <param name="source" value="installed"/>
+        <section name="reference">
             <param name="entry" value="test"/>
-        </conditional>
+        </section>
     </xml>
     <xml name="test_source_files">
         <param name="sequences" value="sequences.fasta.gz" ftype="fasta.gz"/>

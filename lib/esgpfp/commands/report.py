@@ -28,7 +28,7 @@ def report(
         reference: The reference that they were made with.
         output: The report.
         hits: The hits behind a table of predictions.
-        proteins: Show this protein in detail; may be repeated.  [default: all, if there are 10 or fewer]
+        proteins: Show these in detail; commas between, or repeated.  [default: all, if there are 10 or fewer]
         slim: A GO slim, or the name of a subset of the ontology.  [default: goslim_generic]
         fam: The FAM behind the predictions, if it is not the reference's.
         queries: As for `score`, if the predictions needed it.

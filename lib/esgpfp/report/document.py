@@ -29,7 +29,7 @@ FEW_PROTEINS = 10
 
 def write_report(path: Path, run: FinishedRun, proteins: Sequence[str], slim: FilePath | None) -> int:
     """`proteins` get pages of their own, as all do when there are few. Gives the number of pages."""
-    if len(proteins) > MAX_PROTEINS_IN_DETAIL:
+    if sum(len(_between_commas(name)) for name in proteins) > MAX_PROTEINS_IN_DETAIL:
         raise UsageError(f"a report shows at most {MAX_PROTEINS_IN_DETAIL} proteins in detail; make several")
     reference, source, scores = run.reference, run.source, run.scores
     assert scores is not None
@@ -64,17 +64,23 @@ def _survey(
     status: dict[str, str] = {}
     named: dict[str, Hits] = {}
     leading: list[Hits] = []
+    readings = [own for name in names for own in (name, *_between_commas(name))]
     for batch in run.source.batches:
         marks = (np.array([query in own for query in batch.queries]) for own in (annotated, confident))
         status.update(zip(batch.queries, statuses(batch, *marks), strict=True))
-        named.update(hits_named(batch, names))
+        named.update(hits_named(batch, readings))
         leading += [hits for _, hits in hits_named(batch, batch.queries[: FEW_PROTEINS - len(leading)])]
-    if missing := [name for name in (*names, *predicted) if name not in status and name not in named]:
-        raise InputError(
-            f"has no query {examples(missing)}; give the hits behind these predictions, and ids from them",
-            run.hits_name,
-        )
+    if missing := [name for name in predicted if name not in status]:
+        raise InputError(f"has no query {examples(missing)}; give the hits behind these predictions", run.hits_name)
+    # An id may itself have a comma.
+    names = [own for name in names for own in ([name] if name in named else _between_commas(name))]
+    if missing := [name for name in names if name not in named]:
+        raise InputError(f"has no query {examples(missing)}; give ids as the summary has them", run.hits_name)
     for hits in leading:  # refuses hits that do not give these predictions
         run.case(hits)
     chosen = [named[name] for name in dict.fromkeys(names)] or (leading if len(status) <= FEW_PROTEINS else [])
     return pd.Series(status), chosen
+
+
+def _between_commas(text: str) -> list[str]:
+    return text.replace(",", " ").split()

@@ -1,5 +1,6 @@
 """Why a protein got a term, in words."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -20,13 +21,16 @@ from esgpfp.runtime.errors import InputError, examples
 
 def explanation(run: FinishedRun, protein: str, term: str) -> str:
     number = _find_term(term, run.reference.ontology)
-    found = next((own for batch in run.source.batches for _, own in hits_named(batch, [protein])), None)
+    found = next((own for batch in run.source.batches for _, own in hits_named(batch, [protein.strip()])), None)
     if found is None:
-        raise InputError(f"has no query {examples([protein])}; give an id from its `query` column", run.hits_name)
+        raise InputError(f"has no query {examples([protein])}; give a protein's id as the summary has it", run.hits_name)
     return "\n".join(_account(run.case(found), run.scorer, number))
 
 
 def _find_term(text: str, ontology: Ontology) -> int:
+    """By name, by id, or as the summary has it: "RNA binding [GO:0003723] (0.99)"."""
+    if len(bracketed := re.findall(r"\[(GO:\d+)\]", text)) == 1:
+        text = bracketed[0]
     by_name = np.flatnonzero(to_numpy(pc.equal(pc.utf8_lower(ontology.names), text.strip().lower())))
     term = by_name[0] if len(by_name) else ontology.find([text.strip().upper().replace("GO_", "GO:")])[0]
     if term < 0:

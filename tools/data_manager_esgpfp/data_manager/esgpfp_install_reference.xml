@@ -10,7 +10,8 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        ESGPFP_CACHE=downloads esgpfp build -o '$entry.extra_files_path/reference'
+        ESGPFP_CACHE=downloads esgpfp-galaxy '$__tool_directory__/esgpfp_install_reference.xml' '$form'
+            build -o '$entry.extra_files_path/reference'
             #if not $files.sequences
                 --swissprot
             #end if
@@ -23,15 +24,27 @@
             --evidence '$advanced.evidence'
             @PRECOMPUTING@ &&
         esgpfp info -r '$entry.extra_files_path/reference' > description &&
-        cat description &&
-        sed "1s/REFERENCE_ID/\$(sed -n 's/^id: //p' description)/" '$table_entry' > '$entry'
+        id=\$(sed -n 's/^id: //p' description) &&
+        if grep "^\$id " '$installed' > same; then
+            echo "Nothing was added: this very reference is already installed as '\$(head -n 1 same | cut -d ' ' -f 2-)'. To rename it, edit esgpfp_references.loc." &&
+            rm -r '$entry.extra_files_path/reference' &&
+            echo '{"data_tables": {}}' > '$entry';
+        else
+            cat description &&
+            sed "1s/REFERENCE_ID/\$id/" '$table_entry' > '$entry';
+        fi
     ]]></command>
-    <configfiles>
+    <expand macro="form">
         <configfile name="table_entry">{"data_tables": {"esgpfp_references": [{"value": "REFERENCE_ID", "name": "$title", "path": "reference"}]}}</configfile>
-    </configfiles>
+        <configfile name="installed"><![CDATA[#for $row in $__app__.tool_data_tables['esgpfp_references'].get_fields()
+$row[0] $row[1]
+#end for
+]]></configfile>
+    </expand>
     <inputs>
         <param name="title" type="text" value="Swiss-Prot" optional="false" label="Name that users see" help="Include the release, such as Swiss-Prot 2026_04.">
             <expand macro="plain_text" pattern="[A-Za-z0-9 .,:()_+-]+" message="Use letters, digits, spaces and . , : ( ) _ + -"/>
+            <validator type="value_not_in_data_table" table_name="esgpfp_references" metadata_column="name" message="A reference of this name is already installed; give another name."/>
         </param>
         <conditional name="files">
             <param name="source" type="select" label="Take the files from">
@@ -90,6 +103,7 @@ defaults fetch today's Swiss-Prot, Gene Ontology, NCBI taxonomy and taxon constr
 Turn on stored neighbors if your users run ESG.
 
 The entry's id comes from the reference's content, so the same files and settings give the same id on any server.
+A reference that is already installed is not added again.
 Swiss-Prot needs about 3 GB of disk and 4 GB of memory.
     ]]></help>
     <expand macro="citations"/>
