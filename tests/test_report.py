@@ -80,6 +80,13 @@ def test_explain_takes_a_term_as_the_summary_shows_it(trained):
     assert text.startswith("Q63RL5: GO:0009039 urease activity")
 
 
+def test_explain_starts_with_the_first_proteins_best_terms(cli, toy):
+    cli("predict", write("q", fasta_text({"first": sequence("D"), "lost": "W" * 30})), "-r", toy, "-o", "out")
+    text = api.explain("", "", "out", reference=toy)
+    assert re.findall(r"(?m)^first: (GO:\d+)", text) == [go(3), go(14), go(22)]
+    assert "has no term in the summary" in api.explain("lost", "", "out", reference=toy)
+
+
 def test_ids_may_have_commas_between_or_inside_them(cli, toy):
     cli("predict", write("q", fasta_text({name: sequence("A") for name in ("a", "b", "a,b")})), "-r", toy, "-o", "out")
     command = "report", "out", "-r", toy, "-o", "r.pdf", "--protein"

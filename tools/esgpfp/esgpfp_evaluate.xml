@@ -70,7 +70,9 @@
     <expand macro="form"/>
     <inputs>
         <param name="predictions" type="data" format="tabular,tabular.gz" multiple="true" optional="true" label="Predictions" help="From esgpfp: one dataset for each method.">
-            <expand macro="only" kind="predictions"/>
+            <expand macro="only_kinds">
+                <expand macro="offer_predictions"/>
+            </expand>
         </param>
         <param name="others" type="data" format="tabular,tabular.gz,txt,csv,tsv,zip" multiple="true" optional="true" label="Predictions of other programs" help="Or any that you uploaded: in the format of CAFA, Kaggle, eggNOG-mapper or InterProScan.">
             <expand macro="only_own_tables"/>

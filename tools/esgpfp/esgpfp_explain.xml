@@ -13,16 +13,16 @@
                     --$option '$advanced[$option]'
                 #end if
             #end for
-            -- '$protein' '$term'
+            -- '${protein or ""}' '${term or ""}'
     ]]></command>
     <expand macro="form"/>
     <inputs>
         <expand macro="predictions_and_hits"/>
-        <param name="protein" type="text" optional="false" label="Protein" help="Its id, as in the summary.">
-            <expand macro="plain_text" pattern=" *[!-~]+ *" message="Give one id, with no accent."/>
+        <param name="protein" type="text" value="" optional="true" label="Protein" help="Its id, as in the summary. Leave empty for the first.">
+            <expand macro="plain_text" pattern=" *[!-~]* *" message="Give one id, with no accent."/>
         </param>
-        <param name="term" type="text" optional="false" label="GO term" help="Its name or id, as in the summary: RNA binding, or GO:0003723.">
-            <expand macro="plain_text" pattern="[ -~]+" message="Give a name or an id, with no accent."/>
+        <param name="term" type="text" value="" optional="true" label="GO term" help="Its name or id, as in the summary: RNA binding, or GO:0003723. Leave empty for the protein's best term in each aspect.">
+            <expand macro="plain_text" pattern="[ -~]*" message="Give a name or an id, with no accent."/>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <expand macro="fam" help="Only if the predictions were made with one of your own."/>

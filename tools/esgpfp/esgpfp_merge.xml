@@ -13,8 +13,10 @@
     ]]></command>
     <expand macro="form"/>
     <inputs>
+        <expand macro="before_a_filter"/>
         <param name="tables" type="data" format="tabular" multiple="true" min="1" label="Predictions, summaries or hits" help="One kind at a time, usually a collection.">
-            <expand macro="only" kind="predictions">
+            <expand macro="only_kinds">
+                <expand macro="offer_predictions"/>
                 <expand macro="offer_summary"/>
                 <expand macro="offer_hits"/>
             </expand>

@@ -17,8 +17,10 @@
     ]]></command>
     <expand macro="form"/>
     <inputs>
+        <expand macro="before_a_filter"/>
         <param name="hits" type="data" format="tabular,tabular.gz,txt" label="Hits" help="From 'esgpfp search', or a 12-column table from BLAST, PSI-BLAST, DIAMOND or MMseqs2. If yours is not offered, drag it here from the history.">
-            <expand macro="only" kind="hits">
+            <expand macro="only_kinds">
+                <expand macro="offer_hits"/>
                 <filter type="add_value" value="[]"/>
             </expand>
         </param>

@@ -29,6 +29,7 @@
     ]]></command>
     <expand macro="form"/>
     <inputs>
+        <expand macro="before_a_filter"/>
         <param name="submission" type="data" format="txt,tabular,tabular.gz,zip,directory" label="Submission" help="CAFA text, a zip of such files, or a Kaggle table, under the name that you will send. When you upload a zip, set its Type to zip, or Galaxy may unpack it.">
             <expand macro="only_own_tables"/>
         </param>

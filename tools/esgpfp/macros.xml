@@ -52,9 +52,8 @@
     <xml name="offer_summary">
         <filter type="add_value" value="['protein', 'status', 'confidence', 'product', 'gene', 'ec', 'molecular_function', 'biological_process', 'cellular_component', 'terms', 'length', 'best_hit', 'best_hit_name', 'best_hit_organism', 'evalue', 'identity', 'molecular_function_confidence', 'biological_process_confidence', 'cellular_component_confidence', 'description', 'run']"/>
     </xml>
-    <xml name="only" tokens="kind">
+    <xml name="only_kinds">
         <options options_filter_attribute="metadata.column_names">
-            <expand macro="offer_@KIND@"/>
             <yield/>
         </options>
     </xml>
@@ -70,11 +69,19 @@
         </options>
     </xml>
 
+    <!-- Galaxy finds no default for a filtered field if that comes first in its form. -->
+    <xml name="before_a_filter">
+        <param name="placeholder" type="hidden" value="unused"/>
+    </xml>
+
     <!-- Inputs -->
 
     <xml name="predictions">
+        <expand macro="before_a_filter"/>
         <param name="predictions" type="data" format="tabular,tabular.gz" label="Predictions" help="From 'esgpfp predict', 'score' or 'merge'. If you uploaded them, drag them here from the history.">
-            <expand macro="only" kind="predictions"/>
+            <expand macro="only_kinds">
+                <expand macro="offer_predictions"/>
+            </expand>
         </param>
     </xml>
     <xml name="queries">
@@ -85,7 +92,9 @@
     </xml>
     <xml name="summary" token_help="">
         <param argument="--summary" type="data" format="tabular" optional="true" label="The summary of the same run" help="@HELP@">
-            <expand macro="only" kind="summary"/>
+            <expand macro="only_kinds">
+                <expand macro="offer_summary"/>
+            </expand>
         </param>
     </xml>
     <xml name="genes">
@@ -112,6 +121,7 @@
     </xml>
 
     <xml name="source_files">
+        <expand macro="before_a_filter"/>
         <param name="sequences" type="data" format="fasta,fasta.gz,txt" label="Annotated proteins" help="FASTA, or a UniProt flat file.">
             <options options_filter_attribute="extension">
                 <filter type="add_value" value="fasta"/>
@@ -135,6 +145,9 @@
         <section name="reference" title="Reference" expanded="true">
             <param name="entry" type="select" label="Installed reference" help="Annotated proteins that this server has ready.">
                 <options from_data_table="esgpfp_references">
+                    <column name="value" index="0"/>
+                    <column name="name" index="1"/>
+                    <column name="path" index="2"/>
                     <!-- Galaxy would join the paths of two rows with one id. -->
                     <filter type="unique_value" column="value"/>
                     <!-- The dash sorts it last in a workflow's form. -->
@@ -402,7 +415,9 @@ get a zip, which works again as *Your own reference* when you upload it. The eye
     <xml name="predictions_and_hits">
         <expand macro="predictions"/>
         <param name="hits" type="data" format="tabular" label="The hits behind them" help="From the same run. If they are from another program, or you uploaded them, drag them here from the history.">
-            <expand macro="only" kind="hits"/>
+            <expand macro="only_kinds">
+                <expand macro="offer_hits"/>
+            </expand>
         </param>
         <expand macro="reference"/>
     </xml>

@@ -4,10 +4,7 @@
       class: File
       path: ../../test-data/queries.fasta
       filetype: fasta
-    Reference:
-      class: File
-      path: ../../test-data/untrained_reference.zip
-      filetype: zip
+    Installed reference: sample
     Parts: 2
   outputs:
     Summary:

@@ -23,21 +23,29 @@ inputs:
     position:
       left: 0
       top: 130
-  Reference:
+  Installed reference:
+    type: string
+    doc: Annotated proteins that this server has ready.
+    restrictOnConnections: true
+    position:
+      left: 0
+      top: 260
+  Your own reference:
     type: data
     format:
     - directory
-    doc: From 'esgpfp build', or a zip of one.
-    position:
-      left: 0
-      top: 300
-  Organism:
-    type: string
-    doc: 'Optional: an NCBI taxon id, or a name such as Bacteria.'
+    doc: From 'esgpfp build', or a zip of one. If you choose one, it is used instead.
     optional: true
     position:
       left: 0
-      top: 430
+      top: 390
+  Organism:
+    type: string
+    doc: An NCBI taxon id, or a name such as Bacteria.
+    optional: true
+    position:
+      left: 0
+      top: 520
 outputs:
   Summary:
     outputSource: Merge summaries/merged
@@ -48,7 +56,7 @@ outputs:
 steps:
   Split:
     tool_id: esgpfp_split
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Into a collection.
     position:
       left: 300
@@ -64,21 +72,26 @@ steps:
           __class__: ConnectedValue
       parts:
         __class__: ConnectedValue
+    out:
+      listing:
+        rename: Sizes of the parts
   Predict:
     tool_id: esgpfp_predict
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: One job for each part.
     position:
       left: 600
       top: 170
     in:
       queries: Split/pieces
-      reference|folder: Reference
       taxon: Organism
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       gene_calls: false
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       scoring:
@@ -101,7 +114,7 @@ steps:
         __class__: ConnectedValue
   Merge summaries:
     tool_id: esgpfp_merge
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: In the first order.
     position:
       left: 900
@@ -111,12 +124,13 @@ steps:
     state:
       tables:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       merged:
         rename: Summary
   Merge predictions:
     tool_id: esgpfp_merge
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: In the first order.
     position:
       left: 900
@@ -126,12 +140,13 @@ steps:
     state:
       tables:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       merged:
         rename: Predictions
   Merge hits:
     tool_id: esgpfp_merge
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: In the first order.
     position:
       left: 900
@@ -141,6 +156,7 @@ steps:
     state:
       tables:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       merged:
         rename: Hits

@@ -16,32 +16,40 @@ inputs:
     position:
       left: 0
       top: 0
-  Reference:
+  Installed reference:
+    type: string
+    doc: Annotated proteins that this server has ready.
+    restrictOnConnections: true
+    position:
+      left: 0
+      top: 130
+  Your own reference:
     type: data
     format:
     - directory
-    doc: From 'esgpfp build', or a zip of one.
-    position:
-      left: 0
-      top: 150
-  Organism:
-    type: string
-    doc: 'Optional: an NCBI taxon id, or a name such as Bacteria.'
+    doc: From 'esgpfp build', or a zip of one. If you choose one, it is used instead.
     optional: true
     position:
       left: 0
-      top: 300
+      top: 260
+  Organism:
+    type: string
+    doc: An NCBI taxon id, or a name such as Bacteria.
+    optional: true
+    position:
+      left: 0
+      top: 390
   Gene models:
     type: data
     format:
     - gff3
     - gff
     - gtf
-    doc: 'Optional: the GFF3 or GTF that the proteins came from.'
+    doc: The GFF3 or GTF that the proteins came from.
     optional: true
     position:
       left: 0
-      top: 600
+      top: 520
 outputs:
   Summary:
     outputSource: Predict/summary
@@ -56,19 +64,21 @@ outputs:
 steps:
   Predict:
     tool_id: esgpfp_predict
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Search and score.
     position:
       left: 300
       top: 40
     in:
       queries: Proteins
-      reference|folder: Reference
       taxon: Organism
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       gene_calls: true
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       scoring:
@@ -102,18 +112,20 @@ steps:
         rename: Hits
   Draw the report:
     tool_id: esgpfp_report
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Coverage, main functions and methods.
     position:
-      left: 660.0
+      left: 660
       top: 0
     in:
       predictions: Predict/predictions
       hits: Predict/hits
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       proteins: null
@@ -125,23 +137,26 @@ steps:
         __class__: ConnectedValue
       hits:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       report:
         rename: Report
   Export:
     tool_id: esgpfp_export
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Confident terms with their ancestors.
     position:
-      left: 660.0
+      left: 660
       top: 380
     in:
       predictions: Predict/predictions
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       summary: null
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       target:
@@ -151,12 +166,13 @@ steps:
         genes: null
       predictions:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       exported:
         rename: Terms for enrichment
   Annotate the gene models:
     tool_id: esgpfp_export
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Yours, or those called on contigs. With neither, each protein gets a feature.
     position:
       left: 660
@@ -164,14 +180,16 @@ steps:
     in:
       predictions: Predict/predictions
       summary: Predict/summary
-      reference|folder: Reference
       target|gff: Gene models
       target|called: Predict/genes
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       summary:
         __class__: ConnectedValue
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       target:
@@ -183,6 +201,7 @@ steps:
         confidence: medium
       predictions:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       exported:
         rename: GFF3

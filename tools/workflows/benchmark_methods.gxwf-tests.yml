@@ -14,6 +14,10 @@
       filetype: obo
     Targets for each species: 20
   outputs:
+    Methods side by side:
+      asserts:
+      - that: has_text_matching
+        expression: Top PSI-BLAST +all +(1|0\.[4-9])
     Metrics:
       asserts:
       - that: has_text_matching

@@ -22,10 +22,10 @@ inputs:
     - tabular
     - tabular.gz
     - txt
-    doc: GAF, or a table of protein and GO term.
+    doc: GAF, or a table of protein, GO term and, for species, taxon.
     position:
       left: 0
-      top: 340
+      top: 330
   Ontology:
     type: data
     format:
@@ -33,15 +33,24 @@ inputs:
     doc: go-basic.obo.
     position:
       left: 0
-      top: 800
+      top: 460
   Targets for each species:
     type: int
     default: 200
     doc: How many proteins to hold out.
     position:
       left: 0
-      top: 480
+      top: 590
+  Species:
+    type: string
+    doc: NCBI taxon ids, with spaces between, to take the targets from. By default all.
+    optional: true
+    position:
+      left: 0
+      top: 720
 outputs:
+  Methods side by side:
+    outputSource: Evaluate/overview
   Metrics:
     outputSource: Evaluate/summary
   Curves:
@@ -51,7 +60,7 @@ outputs:
 steps:
   Hold out:
     tool_id: esgpfp_benchmark
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Targets and their identical copies leave the reference.
     position:
       left: 300
@@ -61,6 +70,7 @@ steps:
       annotations: Annotations
       ontology: Ontology
       design|per_species: Targets for each species
+      advanced|species: Species
     state:
       taxonomy: null
       annotations:
@@ -75,14 +85,16 @@ steps:
         seed: 1
       advanced:
         evidence: usual
-        species: null
+        species:
+          __class__: ConnectedValue
       sequences:
         __class__: ConnectedValue
       ontology:
         __class__: ConnectedValue
+      placeholder: unused
   Build:
     tool_id: esgpfp_build
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: From what is left.
     position:
       left: 600
@@ -109,9 +121,10 @@ steps:
         __class__: ConnectedValue
       ontology:
         __class__: ConnectedValue
+      placeholder: unused
   Search:
     tool_id: esgpfp_search
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Once, for all three methods.
     position:
       left: 900
@@ -121,7 +134,7 @@ steps:
       reference|folder: Build/output
     state:
       reference:
-        source: history
+        entry: none
         folder:
           __class__: ConnectedValue
       search:
@@ -135,7 +148,7 @@ steps:
         __class__: ConnectedValue
   Score by ESG:
     tool_id: esgpfp_score
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: ESG with its default settings.
     position:
       left: 1200
@@ -145,7 +158,7 @@ steps:
       reference|folder: Build/output
     state:
       reference:
-        source: history
+        entry: none
         folder:
           __class__: ConnectedValue
       scoring:
@@ -168,6 +181,7 @@ steps:
         queries: null
       hits:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       predictions:
         rename: ESG
@@ -175,7 +189,7 @@ steps:
         rename: ESG summary
   Score by PFP:
     tool_id: esgpfp_score
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: PFP with its default settings.
     position:
       left: 1200
@@ -185,7 +199,7 @@ steps:
       reference|folder: Build/output
     state:
       reference:
-        source: history
+        entry: none
         folder:
           __class__: ConnectedValue
       scoring:
@@ -206,6 +220,7 @@ steps:
         queries: null
       hits:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       predictions:
         rename: PFP
@@ -213,7 +228,7 @@ steps:
         rename: PFP summary
   Score by Top PSI-BLAST:
     tool_id: esgpfp_score
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Top PSI-BLAST with its default settings.
     position:
       left: 1200
@@ -223,7 +238,7 @@ steps:
       reference|folder: Build/output
     state:
       reference:
-        source: history
+        entry: none
         folder:
           __class__: ConnectedValue
       scoring:
@@ -240,6 +255,7 @@ steps:
         queries: null
       hits:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       predictions:
         rename: Top PSI-BLAST
@@ -247,10 +263,10 @@ steps:
         rename: Top PSI-BLAST summary
   Evaluate:
     tool_id: esgpfp_evaluate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: CAFA's and the papers' measures, with intervals.
     position:
-      left: 1530.0
+      left: 1530
       top: 260
     in:
       predictions:
@@ -262,9 +278,10 @@ steps:
       reference|folder: Build/output
     state:
       reference:
-        source: history
+        entry: none
         folder:
           __class__: ConnectedValue
+        ontology: null
       preset: cafa2
       rules:
         evidence: all
@@ -278,6 +295,7 @@ steps:
         ia: null
         annotations: null
         known: null
+        by_knowledge: false
       extras:
         bootstrap: 1000
         seed: 1
@@ -288,14 +306,20 @@ steps:
         domains: null
         pfam2go: null
         plot_format: pdf
+        per_term: false
       predictions:
         __class__: ConnectedValue
       truth:
         __class__: ConnectedValue
+      others: null
     out:
+      overview:
+        rename: Methods side by side
       summary:
         rename: Metrics
       plot:
         rename: Curves
       comparisons:
         rename: Paired tests
+      curves:
+        hide: true

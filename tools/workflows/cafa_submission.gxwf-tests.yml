@@ -4,10 +4,7 @@
       class: File
       path: ../../test-data/cafa_targets.fasta
       filetype: fasta
-    Reference:
-      class: File
-      path: ../../test-data/version2/reference.zip
-      filetype: zip
+    Installed reference: sample
     Team: Lab
   outputs:
     Submission:
@@ -17,4 +14,4 @@
     Verdict:
       asserts:
       - that: has_text
-        text: The submission is valid.
+        text: The submission is valid by

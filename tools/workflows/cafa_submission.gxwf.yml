@@ -12,25 +12,49 @@ inputs:
     format:
     - fasta
     - fasta.gz
-    doc: FASTA, with a different id for each protein.
+    doc: The organisers' FASTA, with its ids as they are.
     position:
       left: 0
       top: 0
-  Reference:
+  Installed reference:
+    type: string
+    doc: Annotated proteins that this server has ready. It must be trained.
+    restrictOnConnections: true
+    position:
+      left: 0
+      top: 130
+  Your own reference:
     type: data
     format:
     - directory
-    doc: A trained one from 'esgpfp build', or a zip of one.
+    doc: From 'esgpfp build', or a zip of one. If you choose one, it is used instead.
+    optional: true
     position:
       left: 0
-      top: 150
+      top: 260
   Team:
     type: string
-    doc: One word of letters and digits.
+    doc: In letters and digits. The submission is named after it.
     default: esgpfp
+    validators:
+    - type: regex
+      expression: ^[A-Za-z0-9]+$
+      message: Use letters and digits only, as CAFA requires.
+      negate: false
     position:
       left: 0
-      top: 380
+      top: 390
+  Taxa:
+    type: data
+    format:
+    - tabular
+    - csv
+    - tsv
+    doc: A table of target and taxon, for ids that do not show their taxon.
+    optional: true
+    position:
+      left: 0
+      top: 520
 outputs:
   Submission:
     outputSource: Export/exported
@@ -39,18 +63,20 @@ outputs:
 steps:
   Predict:
     tool_id: esgpfp_predict
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: With the blend, which is trained for what experiments record.
     position:
       left: 300
       top: 0
     in:
       queries: Targets
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       gene_calls: false
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       scoring:
@@ -75,19 +101,22 @@ steps:
         rename: Predictions
   Export:
     tool_id: esgpfp_export
-    tool_version: 0.1.0+galaxy0
-    doc: One file for each taxon, zipped.
+    tool_version: 0.1.0+galaxy1
+    doc: One file for each taxon. It downloads as a zip under its own name, so it is not renamed.
     position:
       left: 600
       top: 150
     in:
       predictions: Predict/predictions
-      reference|folder: Reference
       target|author: Team
+      reference|entry: Installed reference
+      reference|folder: Your own reference
+      target|taxa: Taxa
     state:
       summary: null
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       target:
@@ -95,19 +124,17 @@ steps:
         author:
           __class__: ConnectedValue
         model: 1
-        zip: true
-        taxa: null
+        taxa:
+          __class__: ConnectedValue
         cafa_round: 4
         keywords: null
         max_terms: 1500
       predictions:
         __class__: ConnectedValue
-    out:
-      exported:
-        rename: Submission
+      placeholder: unused
   Validate:
     tool_id: esgpfp_validate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Fails if a rule is broken.
     position:
       left: 900
@@ -119,6 +146,8 @@ steps:
       ontology: null
       submission:
         __class__: ConnectedValue
+      cafa_round: null
+      placeholder: unused
     out:
       verdict:
         rename: Verdict

@@ -4,7 +4,8 @@
       class: File
       path: ../../test-data/queries.fasta
       filetype: fasta
-    Reference:
+    Installed reference: none
+    Your own reference:
       class: File
       path: ../../test-data/untrained_reference.zip
       filetype: zip
@@ -13,6 +14,10 @@
       path: ../../test-data/truth.tsv
       filetype: tabular
   outputs:
+    Methods side by side:
+      asserts:
+      - that: has_text_matching
+        expression: Top PSI-BLAST +all +(1|0\.[4-9])
     Metrics:
       asserts:
       - that: has_text_matching

@@ -15,15 +15,23 @@ inputs:
     doc: FASTA, with a different id for each protein.
     position:
       left: 0
-      top: 120
-  Reference:
+      top: 200
+  Installed reference:
+    type: string
+    doc: Annotated proteins that this server has ready.
+    restrictOnConnections: true
+    position:
+      left: 0
+      top: 330
+  Your own reference:
     type: data
     format:
     - directory
-    doc: From 'esgpfp build', or a zip of one.
+    doc: From 'esgpfp build', or a zip of one. If you choose one, it is used instead.
+    optional: true
     position:
       left: 0
-      top: 420
+      top: 460
   Truth:
     type: data
     format:
@@ -32,8 +40,10 @@ inputs:
     doc: GAF, or a table of protein and GO term.
     position:
       left: 0
-      top: 960
+      top: 590
 outputs:
+  Methods side by side:
+    outputSource: Evaluate/overview
   Metrics:
     outputSource: Evaluate/summary
   Curves:
@@ -43,17 +53,19 @@ outputs:
 steps:
   Search:
     tool_id: esgpfp_search
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Once, for all three methods.
     position:
       left: 300
       top: 120
     in:
       queries: Proteins
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       search:
@@ -67,17 +79,19 @@ steps:
         __class__: ConnectedValue
   Score by ESG:
     tool_id: esgpfp_score
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: ESG with its default settings.
     position:
       left: 600
       top: 0
     in:
       hits: Search/hits
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       scoring:
@@ -100,6 +114,7 @@ steps:
         queries: null
       hits:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       predictions:
         rename: ESG
@@ -107,17 +122,19 @@ steps:
         rename: ESG summary
   Score by PFP:
     tool_id: esgpfp_score
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: PFP with its default settings.
     position:
       left: 600
       top: 330
     in:
       hits: Search/hits
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       scoring:
@@ -138,6 +155,7 @@ steps:
         queries: null
       hits:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       predictions:
         rename: PFP
@@ -145,17 +163,19 @@ steps:
         rename: PFP summary
   Score by Top PSI-BLAST:
     tool_id: esgpfp_score
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: Top PSI-BLAST with its default settings.
     position:
       left: 600
       top: 660
     in:
       hits: Search/hits
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       scoring:
@@ -172,6 +192,7 @@ steps:
         queries: null
       hits:
         __class__: ConnectedValue
+      placeholder: unused
     out:
       predictions:
         rename: Top PSI-BLAST
@@ -179,10 +200,10 @@ steps:
         rename: Top PSI-BLAST summary
   Evaluate:
     tool_id: esgpfp_evaluate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: CAFA's and the papers' measures, with intervals.
     position:
-      left: 930.0
+      left: 930
       top: 260
     in:
       predictions:
@@ -191,12 +212,15 @@ steps:
         - Score by PFP/predictions
         - Score by Top PSI-BLAST/predictions
       truth: Truth
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
+        ontology: null
       preset: cafa2
       rules:
         evidence: all
@@ -210,6 +234,7 @@ steps:
         ia: null
         annotations: null
         known: null
+        by_knowledge: false
       extras:
         bootstrap: 1000
         seed: 1
@@ -220,14 +245,20 @@ steps:
         domains: null
         pfam2go: null
         plot_format: pdf
+        per_term: false
       predictions:
         __class__: ConnectedValue
       truth:
         __class__: ConnectedValue
+      others: null
     out:
+      overview:
+        rename: Methods side by side
       summary:
         rename: Metrics
       plot:
         rename: Curves
       comparisons:
         rename: Paired tests
+      curves:
+        hide: true

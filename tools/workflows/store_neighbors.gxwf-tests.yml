@@ -1,6 +1,7 @@
 - doc: Store neighbors in parallel
   job:
-    Reference:
+    Installed reference: none
+    Your own reference:
       class: File
       path: ../../test-data/untrained_reference.zip
       filetype: zip

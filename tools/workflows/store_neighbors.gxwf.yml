@@ -7,21 +7,29 @@ creator:
 - class: Organization
   name: The esgpfp developers
 inputs:
-  Reference:
+  Installed reference:
+    type: string
+    doc: Annotated proteins that this server has ready.
+    restrictOnConnections: true
+    position:
+      left: 0
+      top: 0
+  Your own reference:
     type: data
     format:
     - directory
-    doc: From 'esgpfp build', or a zip of one.
+    doc: From 'esgpfp build', or a zip of one. If you choose one, it is used instead.
+    optional: true
     position:
       left: 0
-      top: 230
+      top: 130
   Parts:
     type: int
     default: 8
     doc: How many jobs.
     position:
       left: 0
-      top: 0
+      top: 260
 outputs:
   Reference with neighbors:
     outputSource: Join/output
@@ -30,54 +38,63 @@ outputs:
 steps:
   Split:
     tool_id: esgpfp_split
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: The reference's distinct sequences.
     position:
       left: 300
       top: 0
     in:
-      what|reference|folder: Reference
       parts: Parts
+      what|reference|entry: Installed reference
+      what|reference|folder: Your own reference
     state:
       what:
         kind: reference
         reference:
-          source: history
+          entry:
+            __class__: ConnectedValue
           folder:
             __class__: ConnectedValue
       parts:
         __class__: ConnectedValue
+    out:
+      listing:
+        rename: Sizes of the parts
   Find neighbors:
     tool_id: esgpfp_neighbors
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: One job for each part.
     position:
       left: 600
       top: 120
     in:
       part: Split/pieces
-      reference|folder: Reference
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       part:
         __class__: ConnectedValue
   Join:
     tool_id: esgpfp_rebuild
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.1.0+galaxy1
     doc: A trained reference stays trained.
     position:
       left: 900
       top: 240
     in:
-      reference|folder: Reference
       shards: Find neighbors/shard
+      reference|entry: Installed reference
+      reference|folder: Your own reference
     state:
       constraints: null
       reference:
-        source: history
+        entry:
+          __class__: ConnectedValue
         folder:
           __class__: ConnectedValue
       shards:

@@ -23,8 +23,8 @@ def explain(
     RESULTS is the folder from `predict`. With --hits alone, they are scored by the options below.
 
     Args:
-        protein: A query's id.
-        term: A GO id or name.
+        protein: A query's id; if it is empty, the first.
+        term: A GO id or name; if it is empty, the protein's best term in each aspect.
         predictions: The results to explain, in place of RESULTS: a folder, or a table of predictions.
         reference: The reference that they were made with.
         hits: The hits behind a table of predictions, or hits to score.

@@ -13,6 +13,7 @@ from esgpfp.core.hits import SIGNIFICANT_EVALUE
 from esgpfp.core.ontology import ASPECTS, Ontology
 from esgpfp.methods.case import Case
 from esgpfp.methods.method import Method
+from esgpfp.methods.predictions import is_informative
 from esgpfp.methods.scoring import Scorer
 from esgpfp.naming.labels import hit_labels
 from esgpfp.report.finished_run import FinishedRun, hits_named
@@ -20,11 +21,20 @@ from esgpfp.runtime.errors import InputError, examples
 
 
 def explanation(run: FinishedRun, protein: str, term: str) -> str:
-    number = _find_term(term, run.reference.ontology)
-    found = next((own for batch in run.source.batches for _, own in hits_named(batch, [protein.strip()])), None)
-    if found is None:
+    """An empty `protein` is the first, and an empty `term` the best of each aspect."""
+    protein, asked = protein.strip(), [_find_term(term, run.reference.ontology)] if term.strip() else []
+    found = (own for batch in run.source.batches for _, own in hits_named(batch, [protein or batch.queries[0]]))
+    if (hits := next(found, None)) is None:
         raise InputError(f"has no query {examples([protein])}; give a protein's id as the summary has it", run.hits_name)
-    return "\n".join(_account(run.case(found), run.scorer, number))
+    case = run.case(hits)
+    accounts = ["\n".join(_account(case, run.scorer, own)) for own in asked or _best_terms(case)]
+    return "\n\n\n".join(accounts) or f"{hits.queries[0]} has no term in the summary; name one to see its score."
+
+
+def _best_terms(case: Case) -> list[int]:
+    reference = case.method.reference
+    shown = case.rows["term"][is_informative(case.rows.assign(query=0), 1, reference)]
+    return shown.groupby(reference.ontology.aspect[shown]).first().tolist()
 
 
 def _find_term(text: str, ontology: Ontology) -> int:
