@@ -5,6 +5,9 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
+        #if not len($tables)
+            { echo 'Error: no part has a result, since an earlier step failed; the first red dataset in the history says why' >&2; false; } &&
+        #end if
         esgpfp-galaxy '$__tool_directory__/esgpfp_merge.xml' '$form'
             merge -o merged.tsv
             #for $table in $tables
@@ -14,7 +17,7 @@
     <expand macro="form"/>
     <inputs>
         <expand macro="before_a_filter"/>
-        <param name="tables" type="data" format="tabular" multiple="true" min="1" label="Predictions, summaries or hits" help="One kind at a time, usually a collection.">
+        <param name="tables" type="data" format="tabular" multiple="true" label="Predictions, summaries or hits" help="One kind at a time, usually a collection.">
             <expand macro="only_kinds">
                 <expand macro="offer_predictions"/>
                 <expand macro="offer_summary"/>

@@ -10,7 +10,7 @@
         #set $name = re.sub(r'[^\w .+-]|^\.', '_', $submission.element_identifier, flags=re.ASCII)[:200] or 'unnamed'
         #if $submission.is_of_type('directory')
             #set $name += '.zip'
-        #else if $name.endswith('.zip') and not $submission.is_of_type('zip')
+        #else if $name.endswith('.zip') and $submission.is_of_type('txt')
             echo 'Galaxy unpacked this zip, so the name of the file in it is lost. For CAFA 1-4, upload it again with its Type set to zip.' | tee '$verdict' &&
         #end if
         ln -s '$submission' './$name' &&
@@ -30,7 +30,7 @@
     <expand macro="form"/>
     <inputs>
         <expand macro="before_a_filter"/>
-        <param name="submission" type="data" format="txt,tabular,tabular.gz,zip,directory" label="Submission" help="CAFA text, a zip of such files, or a Kaggle table, under the name that you will send. When you upload a zip, set its Type to zip, or Galaxy may unpack it.">
+        <param name="submission" type="data" format="txt,tabular,tabular.gz,zip,binary,directory" label="Submission" help="CAFA text, a zip of such files, or a Kaggle table, under the name that you will send. When you upload a zip, set its Type to zip, or Galaxy may unpack it.">
             <expand macro="only_own_tables"/>
         </param>
         <param argument="--format" type="select" label="Rules">
