@@ -9,12 +9,24 @@ import pytest
 
 import esgpfp
 from esgpfp import api, cli, registry
-from helpers import PROJECT
+from helpers import PROJECT, sequence
 
 PACKAGE = PROJECT / "lib/esgpfp"
 # Each may import only those to its right.
 LAYERS = [
-    *("__main__", "cli", "api", "commands", "report", "building", "methods", "learning", "evaluation", "search"),
+    *(
+        "__main__",
+        "galaxy",
+        "cli",
+        "api",
+        "commands",
+        "report",
+        "building",
+        "methods",
+        "learning",
+        "evaluation",
+        "search",
+    ),
     *("formats", "naming", "organisms", "core", "settings", "registry", "runtime"),
 ]
 
@@ -56,12 +68,13 @@ def test_each_command_is_a_function_a_tool_and_documented(command):
 
 
 # Galaxy sets outputs and resources itself, `explain` takes its settings from the predictions there, and
-# `benchmark` searches with the default engine. Only the data manager downloads. Galaxy's own tools cut and name
-# columns.
+# `benchmark` searches with the default engine. Only the data manager downloads, and a CAFA submission is always a zip.
+# Galaxy's own tools cut and name columns.
 NOT_IN_GALAXY = {
     "explain": {f"--{name.replace('_', '-')}" for name in vars(api.ScoreSettings())},
     "benchmark": {"--engine"},
     "build": {"--swissprot"},
+    "export": {"--zip"},
 }
 
 
@@ -84,3 +97,16 @@ def test_the_wrappers_have_the_packages_version_and_a_job_size():
     assert f'"@TOOL_VERSION@">{esgpfp.__version__}<' in (PROJECT / "tools/esgpfp/macros.xml").read_text()
     sized = re.findall(r"id: (\w+),", (PROJECT / "tools/job_conf.slurm.yml").read_text())
     assert sorted(sized) == sorted(path.stem for path in PROJECT.glob("tools/**/esgpfp_*.xml"))
+
+
+@pytest.mark.parametrize("kind", ["hits", "predictions", "summary"])
+def test_galaxy_knows_each_table_by_its_columns(kind, toy):
+    columns = list(getattr(api.predict({"q": sequence("A")}, reference=toy), kind))
+    macros = (PROJECT / "tools/esgpfp/macros.xml").read_text()
+    assert f'"@{kind.upper()}_COLUMNS@">{",".join(columns)}<' in macros
+    assert re.search(rf'"offer_{kind}">\s*<filter type="add_value" value="{re.escape(str(columns))}"', macros)
+
+
+def test_the_served_galaxy_is_configured_as_its_guide_says():
+    (block,) = re.findall(r"```yaml\ngalaxy:\n(.*?)```", (PROJECT / "docs/galaxy-admin.md").read_text(), re.DOTALL)
+    assert block in (PROJECT / "scripts/galaxy-server/galaxy.yml").read_text()

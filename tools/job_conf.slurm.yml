@@ -1,28 +1,31 @@
-# A sample for Galaxy on Slurm, sized for a Swiss-Prot reference. Merge it into your job_conf.yml.
-# Galaxy passes each job its cores and memory as GALAXY_SLOTS and GALAXY_MEMORY_MB.
+# Cores and memory for the esgpfp tools on Slurm, sized for a Swiss-Prot reference. Add each part to your job_conf.yml;
+# your default environment stays as it is. Galaxy passes them to a job as GALAXY_SLOTS and GALAXY_MEMORY_MB.
 runners:
-  slurm:
-    load: galaxy.jobs.runners.slurm:SlurmJobRunner
+  esgpfp_slurm:
+    load: galaxy.jobs.runners.cli:ShellJobRunner  # calls sbatch, so it needs no DRMAA library
 
 execution:
-  default: esgpfp_small
   environments:
     esgpfp_small:
-      runner: slurm
-      tmp_dir: true
-      native_specification: --nodes=1 --ntasks=1 --cpus-per-task=1 --mem=4000 --time=01:00:00
-    esgpfp_score:
-      runner: slurm
-      tmp_dir: true
-      native_specification: --nodes=1 --ntasks=1 --cpus-per-task=4 --mem=6000 --time=02:00:00
+      <<: &slurm {runner: esgpfp_slurm, shell_plugin: LocalShell, job_plugin: Slurm, tmp_dir: true}
+      job_ncpus: 1
+      job_--mem: 4000
+      job_time: "01:00:00"
+    esgpfp_evaluate:
+      <<: *slurm
+      job_ncpus: 4
+      job_--mem: 6000
+      job_time: "02:00:00"
     esgpfp_search:
-      runner: slurm
-      tmp_dir: true
-      native_specification: --nodes=1 --ntasks=1 --cpus-per-task=8 --mem=8000 --time=04:00:00
+      <<: *slurm
+      job_ncpus: 8
+      job_--mem: 8000
+      job_time: "04:00:00"
     esgpfp_build:
-      runner: slurm
-      tmp_dir: true
-      native_specification: --nodes=1 --ntasks=1 --cpus-per-task=8 --mem=12000 --time=08:00:00
+      <<: *slurm
+      job_ncpus: 8
+      job_--mem: 12000
+      job_time: "08:00:00"
 
 tools:
   - {id: esgpfp_build, environment: esgpfp_build}
@@ -32,8 +35,8 @@ tools:
   - {id: esgpfp_predict, environment: esgpfp_search}
   - {id: esgpfp_search, environment: esgpfp_search}
   - {id: esgpfp_neighbors, environment: esgpfp_search}
-  - {id: esgpfp_score, environment: esgpfp_score}
-  - {id: esgpfp_evaluate, environment: esgpfp_score}
+  - {id: esgpfp_score, environment: esgpfp_search}
+  - {id: esgpfp_evaluate, environment: esgpfp_evaluate}
   - {id: esgpfp_fam, environment: esgpfp_small}
   - {id: esgpfp_report, environment: esgpfp_small}
   - {id: esgpfp_explain, environment: esgpfp_small}

@@ -7,8 +7,8 @@ gravity:
 galaxy:
   # As in docs/galaxy-admin.md
   tool_config_file: /srv/galaxy/config/tool_conf.xml,/srv/esgpfp/tool_conf.xml
-  tool_data_table_config_path: /srv/esgpfp/tools/esgpfp/tool_data_table_conf.xml.sample
-  data_manager_config_file: /srv/esgpfp/tools/data_manager_esgpfp/data_manager_conf.xml
+  tool_data_table_config_path: /srv/galaxy/config/tool_data_table_conf.xml,/srv/esgpfp/tools/esgpfp/tool_data_table_conf.xml.sample
+  data_manager_config_file: /srv/galaxy/config/data_manager_conf.xml,/srv/esgpfp/tools/data_manager_esgpfp/data_manager_conf.xml
   dependency_resolvers:
     - type: galaxy_packages
       base_path: /srv/galaxy/dependencies

@@ -27,7 +27,9 @@ class ServedTest(unittest.TestCase):
     galaxy = None
 
     def setUp(self):
-        self.history = self.galaxy.histories.create_history(self.id())["id"]
+        self.history = self.galaxy.histories.create_history(
+            self._testMethodName.removeprefix("test_").replace("_", " ")
+        )["id"]
 
     def upload(self, path, **options):
         return self.finished(self.galaxy.tools.upload_file(str(path), self.history, **options)["outputs"][0])

@@ -65,6 +65,7 @@
             ## is named Galaxy1-[...], which the organisers refuse.
             && python3 -m zipfile -e '$file' '$exported.extra_files_path'
             && mv '$file' exported
+            && echo 'To get $file, use the disk button below. Do not rename this dataset.'
         #end if
     ]]></command>
     <expand macro="form"/>

@@ -245,11 +245,13 @@
     <token name="@REFERENCE_OUTPUTS@"><![CDATA[
         -o '$output.extra_files_path' &&
         esgpfp info -r '$output.extra_files_path' > '$description' &&
-        cp '$description' '$output'
+        cp '$description' '$output' &&
+        echo 'To keep the reference, download it with the disk button below.'
     ]]></token>
     <token name="@HELP_DOWNLOAD@"><![CDATA[
 To keep a reference, click its name in the history and then the **Download** button, the disk at its lower left. You
-get a zip, which works again as *Your own reference* when you upload it. The eye shows only the description.
+get a zip, which works again as *Your own reference* when you upload it. *Download File*, behind the eye, gives only
+the description.
     ]]></token>
 
     <!-- Searching -->

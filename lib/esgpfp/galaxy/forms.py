@@ -27,7 +27,9 @@ class Form:
         tool, shared = (ElementTree.parse(path).getroot() for path in (wrapper, wrapper.with_name("macros.xml")))
         macros = {macro.attrib["name"]: macro for root in (shared, tool) for macro in root.iter("xml")}
         params = (own for inputs in tool.findall("inputs") for own in _expanded(inputs, "param", macros, {}))
-        return cls(tool.attrib["name"], [_field(param, tokens, macros) for param, tokens in params if param.get("label")])
+        return cls(
+            tool.attrib["name"], [_field(param, tokens, macros) for param, tokens in params if param.get("label")]
+        )
 
     def field(self, flag: str) -> Field | None:
         return next((field for field in self.fields if field.flag == flag), None)

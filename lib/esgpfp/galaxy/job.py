@@ -52,7 +52,10 @@ def run() -> NoReturn:
 
     sys.argv[1:] = given.command
     try:
-        with redirect_stderr(_EachLine(say)), redirect_stdout(_EachLine(lambda line: printed.append(wording(line) or ""))):
+        with (
+            redirect_stderr(_EachLine(say)),
+            redirect_stdout(_EachLine(lambda line: printed.append(wording(line) or ""))),
+        ):
             cli.run()
     finally:
         if given.to:

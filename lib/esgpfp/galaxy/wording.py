@@ -10,6 +10,7 @@ from esgpfp.galaxy.forms import Form
 
 PANEL_LENGTH = 250  # Galaxy keeps 255 characters of a job's messages for the history panel
 NAME_LENGTH = 48
+BEST_KNOWN = "esgpfp_predict"  # of the tools that have an option
 
 # What no form has a field or a tool for.
 PHRASES = {
@@ -32,7 +33,8 @@ class Wording:
     def __init__(self, wrapper: Path, inputs: Mapping[str, Any], command: Sequence[str]):
         """`inputs` is the filled form as Galaxy writes it, and `command` the words after `esgpfp`."""
         self.form = Form.read(wrapper)
-        self.forms = {path.stem: Form.read(path) for path in sorted(wrapper.parent.glob("esgpfp_*.xml"))}
+        others = sorted(wrapper.parent.glob("esgpfp_*.xml"), key=lambda path: (path.stem != BEST_KNOWN, path))
+        self.forms = {path.stem: Form.read(path) for path in others}
         self.phrases = PHRASES | self._paths(inputs, command)
         known = "|".join(map(re.escape, sorted(self.phrases, key=len, reverse=True)))
         self.pattern = re.compile(rf"(?<![\w-])(?P<phrase>{known})(?![\w-])|{_QUOTED}|{_COMMAND}|{_OPTION}")

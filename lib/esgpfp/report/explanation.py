@@ -25,7 +25,9 @@ def explanation(run: FinishedRun, protein: str, term: str) -> str:
     protein, asked = protein.strip(), [_find_term(term, run.reference.ontology)] if term.strip() else []
     found = (own for batch in run.source.batches for _, own in hits_named(batch, [protein or batch.queries[0]]))
     if (hits := next(found, None)) is None:
-        raise InputError(f"has no query {examples([protein])}; give a protein's id as the summary has it", run.hits_name)
+        raise InputError(
+            f"has no query {examples([protein])}; give a protein's id as the summary has it", run.hits_name
+        )
     case = run.case(hits)
     accounts = ["\n".join(_account(case, run.scorer, own)) for own in asked or _best_terms(case)]
     return "\n\n\n".join(accounts) or f"{hits.queries[0]} has no term in the summary; name one to see its score."
