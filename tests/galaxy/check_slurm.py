@@ -31,7 +31,7 @@ def running_searches():
 class OnSlurm(ServedTest):
     def jobs(self, tool):
         jobs = self.galaxy.jobs.get_jobs(history_id=self.history, tool_id=tool)
-        return [self.galaxy.jobs.show_job(job["id"], full_details=True) for job in jobs]
+        return [job | self.galaxy.jobs.get_destination_params(job["id"]) for job in jobs]
 
     def test_slurm_listens_on_loopback_only(self):
         ports = re.findall(r"Port=(\d+)", Path(os.environ["SLURM_CONF"]).read_text())
@@ -41,7 +41,9 @@ class OnSlurm(ServedTest):
     def test_other_tools_keep_the_servers_default(self):
         queries = self.upload(DATA / "queries.fasta")
         self.finished(self.start_tool("split", {"what|queries": queries})["listing"])
-        runners = [job["job_runner_name"] for tool in ("upload1", "esgpfp_split") for job in self.jobs(tool)]
+        other = "CONVERTER_fasta_to_tabular"
+        self.finished(self.galaxy.tools.run_tool(self.history, other, {"input": queries})["outputs"][0])
+        runners = [job["Runner"] for tool in (other, "esgpfp_split") for job in self.jobs(tool)]
         self.assertEqual(runners, ["local", "esgpfp_slurm"])
 
     def test_a_killed_part_is_run_again_alone_and_the_result_equals_one_job(self):
@@ -57,7 +59,7 @@ class OnSlurm(ServedTest):
         self.assertEqual(self.details(merged["Summary"])["state"], "paused")
         eventually(lambda: sorted(job["state"] for job in self.jobs("esgpfp_predict")) == ["error", "ok", "ok"])
         (killed,) = [job for job in self.jobs("esgpfp_predict") if job["state"] == "error"]
-        self.assertEqual(killed["external_id"], environment["SLURM_JOB_ID"])
+        self.assertEqual(killed["Runner Job ID"], environment["SLURM_JOB_ID"])
 
         self.galaxy.jobs.rerun_job(killed["id"], remap=True)
         eventually(lambda: all(self.details(found)["state"] != "paused" for found in merged.values()))
@@ -73,7 +75,7 @@ class OnSlurm(ServedTest):
         run = self.start_workflow("Store neighbors in parallel", SAMPLE | {"Parts": 3})
         in_parts = self.finished(self.outputs(run)["Reference with neighbors"])
         whole = self.finished(self.start_tool("rebuild", {"neighbors": True, "train": False})["output"])
-        self.assertEqual([job["job_runner_name"] for job in self.jobs("esgpfp_neighbors")], ["esgpfp_slurm"] * 3)
+        self.assertEqual([job["Runner"] for job in self.jobs("esgpfp_neighbors")], ["esgpfp_slurm"] * 3)
         first, second = (self.download(own, filename="neighbors.arrow").content for own in (in_parts, whole))
         self.assertTrue(first.startswith(b"ARROW") and first == second)
 

@@ -35,6 +35,7 @@
                 --species '$taxon'
             #end for
             @THREADS@
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

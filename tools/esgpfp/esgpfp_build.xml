@@ -19,6 +19,7 @@
             $advanced.keep_unannotated
             @PRECOMPUTING@
             @REFERENCE_OUTPUTS@
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

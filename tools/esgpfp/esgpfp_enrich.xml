@@ -20,6 +20,7 @@
             --confidence '$confidence'
             --fdr $fdr &&
         mv 'figure.$plot' figure
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -66,6 +66,7 @@
             @THREADS@ &&
         mv 'curves.$extras.plot_format' plot &&
         touch results/comparisons.tsv
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

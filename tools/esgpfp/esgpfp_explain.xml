@@ -14,6 +14,7 @@
                 #end if
             #end for
             -- '${protein or ""}' '${term or ""}'
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -67,6 +67,7 @@
             && mv '$file' exported
             && echo 'To get $file, use the disk button below. Do not rename this dataset.'
         #end if
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -13,6 +13,7 @@
             #for $table in $tables
                 '$table'
             #end for
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

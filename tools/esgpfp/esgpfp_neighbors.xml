@@ -8,6 +8,7 @@
         @LINK_REFERENCE@
         esgpfp-galaxy '$__tool_directory__/esgpfp_neighbors.xml' '$form'
             neighbors '$part' -r Reference -o shard @THREADS@
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -13,6 +13,7 @@
             @SCORE_OPTIONS@
             @THREADS@ &&
         touch results/genes.gff3 results/proteins.faa
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -25,6 +25,7 @@
             #end if
             @PRECOMPUTING@
             @REFERENCE_OUTPUTS@
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -16,6 +16,7 @@
                     --$option '$advanced[$option]'
                 #end if
             #end for
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -14,6 +14,7 @@
             #end if
             @SCORE_OPTIONS@
             @THREADS@
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

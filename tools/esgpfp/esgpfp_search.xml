@@ -10,6 +10,7 @@
             search '$queries' -r Reference -o hits.tsv
             @SEARCH_OPTIONS@
             @THREADS@
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

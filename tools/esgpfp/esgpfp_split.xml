@@ -22,6 +22,7 @@
             #end if
             &&
         (cd parts && grep -Hc '^>' part_*.fasta) | sed 's/.fasta:/: /; s/\$/ sequences/' > '$listing'
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

@@ -26,6 +26,7 @@
                 --ontology '$ontology'
             #end if
             -- '$name'
+        @DONE@
     ]]></command>
     <expand macro="form"/>
     <inputs>

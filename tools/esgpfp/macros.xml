@@ -14,8 +14,13 @@
         <required_files>
             <include type="glob" path="*.xml"/>
         </required_files>
+        <!-- A job that a scheduler kills leaves no exit code, which Galaxy may take for success. -->
+        <stdio>
+            <regex match="\A(?![\s\S]*Done\.\s*\Z)" source="stderr" level="fatal" description="The job did not finish"/>
+        </stdio>
         <version_command>esgpfp --version</version_command>
     </xml>
+    <token name="@DONE@"><![CDATA[&& echo Done. >&2]]></token>
 
     <!-- From this and the wrapper, esgpfp-galaxy learns what to call datasets and options in a message. -->
     <xml name="form">

@@ -21,6 +21,7 @@ PHRASES = {
     "`esgpfp split -r`": "esgpfp split, run on the reference",
     "the folder that `esgpfp build` made": "one from esgpfp build, or its zip as it was downloaded",
     "the whole folder, or --summary": "the summary too",
+    "error: stopped": "error: the job was stopped before it finished; run it again",
     "the lines above": "the problems that this dataset lists",
     "check the path, its permissions and free disk space": "run the job again, or tell the administrator",
 }
@@ -52,7 +53,7 @@ class Wording:
             if "/" in word and Path(word).is_symlink():
                 names[word] = names.get(str(Path(word).readlink()), word)
             elif "/" in word and flag == "-o":
-                names[word] = "the result"
+                names[word] = "the reference"  # the only output that is written in place
         return names
 
     def _reworded(self, text: str, form: Form) -> str:

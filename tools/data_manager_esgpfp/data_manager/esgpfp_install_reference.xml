@@ -33,6 +33,7 @@
             cat description &&
             sed "1s/REFERENCE_ID/\$id/" '$table_entry' > '$entry';
         fi
+        @DONE@
     ]]></command>
     <expand macro="form">
         <configfile name="table_entry">{"data_tables": {"esgpfp_references": [{"value": "REFERENCE_ID", "name": "$title", "path": "reference"}]}}</configfile>
