@@ -116,10 +116,21 @@ class BuildSettings(Settings):
     neighbors: bool | None = option(
         None, bool, "Store each protein's own hits, so that ESG needs one search a query.  [default: as --from has]"
     )
-    train: bool = option(True, bool, "Fit consensus, the blend and PFP's expected accuracy.")
+    train: bool = option(True, bool, "Fit consensus; on a small reference, also the blend and PFP's expected accuracy.")
+    train_for: tuple[str, ...] = option(
+        (),
+        ("consensus", "blend", "pfp"),
+        "Fit this method's model, even if that is slow or --from has one.",
+        repeats="train-for",
+    )
     train_size: int | None = option(None, int, "Proteins to train on.  [default: what suits the engine]", 1)
     labels: str = option("auto", ("auto", "experimental", "all"), "What the blend and PFP learn to predict.")
     seed: int = option(1, int, "Chooses the training sample.", 0, 2**31 - 1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.train_for and not self.train:
+            raise UsageError("give --train-for or --no-train, not both")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,7 +165,10 @@ class ScoreSettings(Settings):
     """How hits become scores. Each method names the options from `fam` on that it reads."""
 
     method: str | None = option(None, METHODS, "[default: consensus; for CAFA, use blend]")
-    min_score: float = option(0.01, float, "Leave out terms below this.", 0, 1)
+    min_score: float | None = option(
+        None, float, "Leave out terms below this.  [default: 0.1 for consensus, else 0.01]", 0, 1
+    )
+    ancestors: bool = option(False, bool, "consensus: also write the terms that only repeat the score of one below.")
     top_k: int | None = option(None, int, "Keep only this many terms of each aspect.", 1)
     taxon: Taxon | None = option(
         None,

@@ -13,6 +13,7 @@ from esgpfp.building.content import SequenceFile, Sources
 from esgpfp.building.stages import build_from_files
 from esgpfp.core.annotations import Ledger, has_evidence, usable_rows
 from esgpfp.core.arrays import Array, Matrix, entry_rows, matrix, positions, to_numpy
+from esgpfp.core.hits import HitList
 from esgpfp.core.names import Naming
 from esgpfp.core.ontology import ASPECTS
 from esgpfp.core.reference import Reference
@@ -94,7 +95,7 @@ class Benchmark:
 
         def hits_of(proteins: Array) -> pd.DataFrame:
             entries = positions(self.proteins.ids.take(proteins), searcher().reference.proteins)
-            hits = next(searcher().search_entries(entries, SearchSettings(exclude_self=True), len(entries))).rows
+            hits = searcher().search_entries(entries, SearchSettings(exclude_self=True), HitList.LONG).rows
             subjects = searcher().reference.proteins.take(hits["subject"].to_numpy())
             return hits.assign(query=proteins[hits["query"]], subject=positions(subjects, self.proteins.ids))
 

@@ -18,7 +18,7 @@ from esgpfp.core.reference import Reference
 from esgpfp.formats.downloads import local
 from esgpfp.formats.taxdump import read_taxonomy
 from esgpfp.registry import ENGINES, load
-from esgpfp.runtime.errors import EngineError
+from esgpfp.runtime.errors import EngineError, InputError
 from esgpfp.runtime.outputs import new_folder
 from esgpfp.runtime.progress import count, log
 from esgpfp.search.levels import Searcher
@@ -61,10 +61,14 @@ def build_from_reference(
     elif had_neighbors and not shards and settings.neighbors is None:
         log.info(f"The stored neighbors are another engine's, so {engine} finds them again; --no-neighbors skips that")
         settings = replace(settings, neighbors=True)
-    kept += _kept_models(old, settings, same_engine=same_engine)
+    settings = _with_retraining(old, settings, same_engine=same_engine)
+    for model, methods in models().items():
+        kept += old.bundle.names(model) if same_engine and set(methods).isdisjoint(settings.train_for) else []
     with checkpoints_for(output) as checkpoints, new_folder(output, [old, taxonomy, constraints, *shards]) as folder:
         for name in kept:
             old.bundle.copy(name, folder)
+        if same_engine and _index_holds(old, resources):
+            shutil.copytree(old.bundle.index(), folder / INDEX, copy_function=shutil.copyfile)
         if taxonomy:
             store_taxonomy(folder, read_taxonomy(local(taxonomy)), old.annotations)
         if constraints:
@@ -85,17 +89,27 @@ def _announce_losses(old: Bundle, new: Bundle, settings: BuildSettings) -> None:
         log.warning(f"{unlike} stored neighbors: they fit only its engine, and --no-neighbors was given")
 
 
-def _kept_models(old: Reference, settings: BuildSettings, *, same_engine: bool) -> list[str]:
+def _with_retraining(old: Reference, settings: BuildSettings, *, same_engine: bool) -> BuildSettings:
     """A model holds for its engine. Training options replace it only if there is training."""
-    files = [name for model in models() for name in old.bundle.names(model)]
+    trained = [methods[0] for model, methods in models().items() if old.bundle.names(model)]
     asked = [name for name in TRAINING_OPTIONS if getattr(settings, name) != getattr(BuildSettings, name)]
     options = ", ".join(f"--{dashed(name)}" for name in ([] if same_engine else ["engine"]) + asked)
-    if files and options and settings.train:
+    if trained and options and settings.train and not (same_engine and settings.train_for):
         log.info(f"The models are trained again, because of {options}")
-        return []
+        return replace(settings, train_for=(*settings.train_for, *trained))
     if asked and not settings.train:
         log.info(f"With --no-train, {', '.join(f'--{dashed(name)}' for name in asked)} has no effect")
-    return files if same_engine else []
+    return settings
+
+
+def _index_holds(old: Reference, resources: Resources) -> bool:
+    """Whether it is whole to the last byte, and from the release of the engine that is installed."""
+    try:
+        old.bundle.verify()
+        Searcher(old, resources)
+    except InputError:
+        return False
+    return bool(old.bundle.names(INDEX))
 
 
 def _finish(
@@ -120,10 +134,11 @@ def _finish(
     if shards:
         lists = Shard.joined(Shard.read(path, reference) for path in shards).whole(reference)
         write_arrow(folder / parts.NEIGHBORS, parts.neighbor_columns(lists))
-    log.info(f"Indexing {count(len(reference.sequences), 'distinct sequence')} for {engine_name}")
-    (folder / INDEX).mkdir()
-    engine.build_index(reference.sequences, folder / INDEX)
-    reference = sealed()
+    if not (folder / INDEX).exists():
+        log.info(f"Indexing {count(len(reference.sequences), 'distinct sequence')} for {engine_name}")
+        (folder / INDEX).mkdir()
+        engine.build_index(reference.sequences, folder / INDEX)
+        reference = sealed()
     if settings.neighbors and parts.NEIGHBORS not in reference.bundle:
         shard = compute_shard(Searcher(reference, resources), np.arange(len(reference.sequences)), checkpoints)
         write_arrow(folder / parts.NEIGHBORS, parts.neighbor_columns(shard.whole(reference)))

@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.hits import Search
 from esgpfp.learning.sample import MIN_LABELLED, SEARCH, TEST, Example
 from esgpfp.learning.training import Training
 from esgpfp.methods.method import Setup
 from esgpfp.registry import METHODS, load
 from esgpfp.runtime.progress import count, log
 from esgpfp.search.levels import Searcher
+from esgpfp.search.run import planned_search
 from esgpfp.settings import BuildSettings, Resources, ScoreSettings
 
+MAX_PROTEINS_UNASKED = 20_000  # for a model that is slow to train
 # The untrained methods on the report card.
 RIVALS = {
     "esg (one level)": ScoreSettings(method="esg", use_levels=1),
@@ -34,7 +35,15 @@ def models() -> dict[str, list[str]]:
 
 
 def train(searcher: Searcher, folder: Path, methods: list[str], settings: BuildSettings, resources: Resources) -> None:
-    log.info(f"Training {' and '.join(methods)}")
+    names, proteins = (
+        " and ".join(methods),
+        min(len(searcher.reference), settings.train_size or len(searcher.reference)),
+    )
+    is_quick = load(METHODS, methods[0]).quick_to_train or proteins <= MAX_PROTEINS_UNASKED
+    if not is_quick and set(methods).isdisjoint(settings.train_for):
+        log.info(f"Not training {names}, which takes far longer than all else; for CAFA, add --train-for {methods[0]}")
+        return
+    log.info(f"Training {names}")
     reference, sample = searcher.reference, load(METHODS, methods[0]).draw(searcher, settings)
     if sample is None:
         needed = f"{MIN_LABELLED:,} distinct annotated sequences"
@@ -42,7 +51,7 @@ def train(searcher: Searcher, folder: Path, methods: list[str], settings: BuildS
         return
 
     log.info(f"Fitting to {count(len(sample), 'protein')}, with {sample.kind} annotations as labels")
-    training = Training(reference, sample, Search(SEARCH, searcher.name), settings.seed, resources)
+    training = Training(reference, sample, planned_search(reference, SEARCH), settings.seed, resources)
     predictions = {name: load(METHODS, name).train(training) for name in methods}
     training.model.card |= training.test.card(predictions | _rivals(training), methods)
     training.model.write(folder)

@@ -56,7 +56,7 @@ def predict(
         added = AddedTerms(scoring.add_terms, reference.ontology)
         proteins = writer.enter_context(Queries(queries, searching.genetic_code))
         writer.write_genes(proteins)
-        run = SearchRun(proteins, reference, searching, resources)
+        run = SearchRun(proteins, reference, searching, resources, method.hit_list)
         source = run.source(writer.start_hits(run.search))
         writer.write_scores(Scorer(reference, scoring, source, added=added), source.search, resources)
     return writer.results

@@ -56,7 +56,9 @@ def score(
             writer.open("summary", summary)
         added = AddedTerms(settings.add_terms, reference.ontology)
         source = searched.open_hits(reference, queries)
-        writer.write_scores(Scorer(reference, settings, source, added=added), source.search, resources)
+        writer.write_scores(
+            Scorer(reference, settings, source, added=added, resources=resources), source.search, resources
+        )
     return writer.results
 
 

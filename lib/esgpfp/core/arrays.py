@@ -85,6 +85,13 @@ def rank_in_run(keys: Array) -> Array:
     return positions - np.maximum.accumulate(np.where(run_starts(keys), positions, 0))
 
 
+def first_where(eligible: Array, keys: Array, number: int) -> Array:
+    """True for the first eligible places in each run of equal keys."""
+    chosen = eligible.copy()
+    chosen[eligible] = rank_in_run(keys[eligible]) < number
+    return chosen
+
+
 def divide(top: ArrayLike, bottom: ArrayLike) -> Array:
     """Division in which anything over 0 is 0."""
     tops, bottoms = np.broadcast_arrays(top, bottom)

@@ -14,7 +14,7 @@ from esgpfp.runtime.errors import InputError
 from esgpfp.runtime.marks import sha256
 from esgpfp.settings import FilePath
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 INDEX = "index"  # the engine's own files, which can be made again
 # The index is too large to read at each start, so each of its files is checked at evenly spaced pages.

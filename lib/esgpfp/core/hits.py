@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from enum import IntFlag
 from math import ceil
 
 import numpy as np
@@ -17,8 +18,20 @@ MAX_EVALUE = 1000.0
 PFP_EVALUE = 100.0
 SIGNIFICANT_EVALUE = 1e-3
 QUERIES_SCORED_AT_ONCE = 300
+SHORT_HITS, MEDIUM_HITS = 24, SearchSettings().hits_per_level
 
 ALIGNMENT_COLUMNS = ("evalue", "bitscore", "identity", "alignment_length", "query_start", "query_end")
+
+
+class HitList(IntFlag):
+    """Aligning is most of the cost, so a search keeps a list of hits for each need, and `predict` only its method's."""
+
+    SHORT = 1  # the best significant hits
+    MEDIUM = 2  # the best of any E-value, as many as ESG weighs
+    LONG = 4  # from a more sensitive search, with remote hits that have experimental annotations
+
+
+EVERY_LIST = ~HitList(0)
 
 
 @dataclass(frozen=True)
@@ -45,6 +58,7 @@ class Search:
     part: str | None = None  # which part of a split job that was
     has_sequences: bool = True
     organism: InferredOrganism | None = None
+    lists: HitList | None = None  # those that were searched for; None if one list serves all methods
 
     @property
     def levels_available(self) -> int:
@@ -90,7 +104,8 @@ class Hits:
 
     `rows` are in rank order. Their columns are `query` and `subject` (positions in the batch and in the
     reference), ALIGNMENT_COLUMNS, `query_length`, `subject_length`, and `extra`, which marks hits kept
-    beyond the usual number because they have experimental annotations.
+    beyond the usual number because they have experimental annotations. If the search kept several lists,
+    `lists` has each row's HitList flags.
     """
 
     queries: list[str]
@@ -102,6 +117,13 @@ class Hits:
 
     def __len__(self) -> int:
         return len(self.queries)
+
+    def on(self, wanted: HitList) -> "Hits":
+        """As if only this list had been searched for."""
+        if "lists" not in self.rows:
+            return self
+        rows = self.rows[self.rows["lists"].to_numpy() & wanted > 0].drop(columns="lists")
+        return replace(self, rows=rows if wanted == HitList.LONG else rows.assign(extra=False))
 
     def best(self, number: int, max_evalue: float) -> pd.DataFrame:
         """The rows that the papers' methods use."""

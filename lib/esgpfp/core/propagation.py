@@ -23,6 +23,13 @@ def raise_parents(scores: Matrix, ontology: Ontology) -> Matrix:
     return with_values(raised, raised.data / UNIT)
 
 
+def best_below(units: Matrix, ontology: Ontology) -> Matrix:
+    """For each term, the highest value of the terms below it."""
+    parents = ontology.parents[units.indices]
+    to_parents = units.data[entry_rows(parents)], parents.indices, parents.indptr[units.indptr]
+    return propagate_units(Matrix(to_parents, shape=units.shape), ontology)
+
+
 def propagate_units(scores: Matrix, ontology: Ontology, *, fill: bool = False) -> Matrix:
     """A parent takes its best child's score: always, or with `fill` only if it has none of its own."""
     most_rows = (1 << 63 - _VALUE_BITS) // len(ontology)

@@ -10,6 +10,7 @@ import pyarrow as pa
 from esgpfp.core.annotations import Ledger
 from esgpfp.core.arrays import Array, Matrix, entry_rows, matrix, positions, rank_in_run, run_starts, strings, to_numpy
 from esgpfp.core.identifiers import accessions
+from esgpfp.core.implied import restored
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.propagation import UNIT, to_units
 from esgpfp.core.vocabulary import CONFIDENCES, CONFIDENT
@@ -29,12 +30,16 @@ class Scores:
     def collect(
         cls, blocks: Iterable[pd.DataFrame], ontology: Ontology, ledger: Ledger, truth: pa.Array | None = None
     ) -> "Scores":
-        """From rows of protein, term, score, confidence and perhaps own: for the truth's proteins, or for all."""
+        """From rows of protein, term, score, confidence and perhaps own: for the truth's proteins, or for all.
+
+        Rows with the column `implies` stand for their ancestors too.
+        """
         numbers: dict[str, int] = {}
         parts: list[list[Array]] = [[], [], [], []]
-        own_cells = [np.zeros((0, 2), int)]
+        own_cells, implies = [np.zeros((0, 2), int)], False
         for rows in blocks:
             ledger.rows += len(rows)
+            implies = "implies" in rows
             if truth is None:
                 names = strings(rows["protein"]).dictionary_encode()
                 found = [numbers.setdefault(own, len(numbers)) if own else -1 for own in names.dictionary.to_pylist()]
@@ -65,9 +70,9 @@ class Scores:
             _joined(part, kind)[order] for part, kind in zip(parts[1:], (np.int32, np.int32, np.int8), strict=True)
         )
         shape, own = (len(proteins), len(ontology)), np.concatenate(own_cells)
-        return cls(
-            proteins, Matrix((units, term, offsets), shape=shape), confidence, matrix(own[:, 0], own[:, 1], True, shape)
-        )
+        cells = Matrix((units, term, offsets), shape=shape)
+        cells, confidence = restored(cells, confidence, ontology) if implies else (cells, confidence)
+        return cls(proteins, cells, confidence, matrix(own[:, 0], own[:, 1], True, shape))
 
     def graded(self, confidences: Iterable[str] | None) -> Matrix:
         """True for the cells with one of these confidences, or for all."""

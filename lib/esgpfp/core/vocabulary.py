@@ -9,3 +9,4 @@ CONFIDENT = ("medium", "high")
 BASES = ("known", "homolog", "association", "distant", "no homolog", "added")
 
 ANNOTATED = "annotated"  # the status of a query with a confident term
+LEFT_OUT = "left-out"  # the key of a table's header that says that its implied terms have no rows

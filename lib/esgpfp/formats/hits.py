@@ -8,7 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, Matrix, matrix, positions, run_starts, strings, to_lists, to_numpy
-from esgpfp.core.hits import ALIGNMENT_COLUMNS, MIN_EVALUE, Graph, Hits, HitSource, Search, in_scoring_batches
+from esgpfp.core.hits import (
+    ALIGNMENT_COLUMNS,
+    EVERY_LIST,
+    MIN_EVALUE,
+    Graph,
+    HitList,
+    Hits,
+    HitSource,
+    Search,
+    in_scoring_batches,
+)
 from esgpfp.core.reference import Reference
 from esgpfp.formats.cells import Cells
 from esgpfp.formats.fasta import read_fasta
@@ -32,8 +42,10 @@ from esgpfp.settings import FilePath, SearchSettings
 
 NUMBERS = (*ALIGNMENT_COLUMNS, "query_length", "subject_length")
 REQUIRED = ("level", "query", "subject", *NUMBERS)
-# The last four describe the query, and are filled on its first row only.
-COLUMNS = (*REQUIRED, "index", "identical", "excluded", "sequence", "description")
+# The four after `index` describe the query, and are filled on its first row only.
+COLUMNS = (*REQUIRED, "index", "identical", "excluded", "sequence", "description", "lists")
+# The initials of each set of lists, by its flags.
+_LISTS = strings(["".join(str(own.name)[0].lower() for own in HitList(flags)) for flags in range(EVERY_LIST + 1)])
 ORGANISM = "inferred-organism"
 INDEXES = ("all", "experimental")
 _UNKNOWN_SUBJECT = "the reference has no protein {}; search against this reference again"
@@ -42,7 +54,7 @@ _UNKNOWN_SUBJECT = "the reference has no protein {}; search against this referen
 def search_header(search: Search) -> Header:
     how = {"queries": search.queries, "part": search.part, "engine": f"{search.engine} {search.engine_version}"}
     found = {"stored-neighbors": search.stored_neighbors, **organism_header(ORGANISM, search.organism)}
-    return {**how, **settings_header(search.settings), **found}
+    return {**how, **settings_header(search.settings), "lists": search.lists and _LISTS[search.lists], **found}
 
 
 def open_hits(opener: Callable[[], TextFile], reference: Reference, queries: FilePath | None) -> HitSource:
@@ -78,11 +90,12 @@ class HitsWriter:
         about_query.append(guarded([hits.descriptions.get(query, "") for query in hits.queries]))
         names = guarded(hits.queries).take(query)
         columns = _alignment_columns(1, names, rows.assign(query_length=lengths[query]), reference)
-        self.table.write(joined([*columns, *(column.take(first_rows) for column in about_query)]))
+        lists = _LISTS.take(rows["lists"].fillna(0).to_numpy(int) if "lists" in rows else np.zeros(len(rows), int))
+        self.table.write(joined([*columns, *(column.take(first_rows) for column in about_query), lists]))
 
     def deeper_level(self, level: int, rows: pd.DataFrame) -> None:
         queries = guarded(self.reference.proteins.take(rows["query"].to_numpy()))
-        blanks = [pa.repeat("", len(rows))] * 4
+        blanks = [pa.repeat("", len(rows))] * 5
         self.table.write(joined([*_alignment_columns(level, queries, rows, self.reference), *blanks]))
 
 
@@ -115,6 +128,7 @@ class HitsTable(Table):
             part=self.header.get("part"),
             organism=stated_organism(ORGANISM, self.header),
             has_sequences="sequence" in self.columns or queries is not None,
+            lists=HitList(max(_LISTS.index(self.header.get("lists", "")).as_py(), 0)) or None,
         )
 
     def graph(self) -> Graph:
@@ -175,6 +189,9 @@ class HitsTable(Table):
                 "extra": self.equals(cells, "index", INDEXES[1]),
             }
         )
+        if self.search.lists:
+            rows["lists"] = positions(self.text(cells, "lists"), _LISTS)
+            cells.require(rows["lists"].to_numpy() > 0, "the column 'lists' is damaged; search again")
         known = sequences.to_pylist() if "sequence" in self.columns else list(map(self.sequences.get, queries))
         identical = self._entries(heads, "identical")
         if self.fasta and None in known:

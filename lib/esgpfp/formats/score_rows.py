@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from esgpfp.core.arrays import Array, positions, strings, to_numpy
 from esgpfp.core.identifiers import accessions
-from esgpfp.core.vocabulary import BASES, CONFIDENCES
+from esgpfp.core.vocabulary import BASES, CONFIDENCES, LEFT_OUT
 from esgpfp.formats.annotation_rows import evidence_codes, negated
 from esgpfp.formats.cells import Cells
 from esgpfp.formats.table import Table, table_kind
@@ -91,7 +91,8 @@ def _our_rows(table: Table) -> Iterator[pd.DataFrame]:
             "confidence": positions(table.text(cells, "confidence"), strings(CONFIDENCES)).astype(np.int8),
             "own": _from_own_entry(protein, table.text(cells, "support"), basis),
         }
-        yield pa.table(columns).to_pandas()
+        rows = pa.table(columns).to_pandas()
+        yield rows.assign(implies=True) if LEFT_OUT in table.header else rows
 
 
 def _from_own_entry(protein: pa.Array, support: pa.Array, basis: pa.Array) -> Array:

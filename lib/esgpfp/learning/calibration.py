@@ -34,6 +34,10 @@ class Curve:
         )
         return cls(x.round(7).tolist(), y.round(7).tolist())
 
+    def to_the_corners(self) -> "Curve":
+        """For probabilities: those beyond all that it was fitted on keep their order."""
+        return Curve([0.0, *self.x, 1.0], [0.0, *self.y, 1.0])
+
     def __call__(self, values: Array) -> Array:
         return np.interp(values, self.x, self.y)
 

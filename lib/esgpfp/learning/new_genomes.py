@@ -1,18 +1,19 @@
 """A training sample that looks like new genomes: each genus is searched, and counted, as if it were not there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array, slices
-from esgpfp.core.hits import Hits, whole_identity
+from esgpfp.core.hits import HitList, Hits, whole_identity
 from esgpfp.core.reference import Reference
 from esgpfp.learning.sample import FIT, PART_SHARES, Example, Sample, sample_size, search_entries, shuffled
 from esgpfp.organisms.clades import Clades
 from esgpfp.organisms.inference import place_each
 from esgpfp.organisms.organism import Organism
+from esgpfp.search.engine import Hides
 from esgpfp.search.levels import Searcher
 
 GENOME_SIZE = 50  # the most proteins that are judged together, as one organism
@@ -32,7 +33,8 @@ def draw_genomes(searcher: Searcher, size: int, random: np.random.Generator) -> 
     if not (size := sample_size(size, len(distinct))):
         return None
     genomes = _genomes(reference, distinct, size, random)
-    found = search_entries(searcher, np.concatenate(genomes))
+    sample = np.concatenate(genomes)
+    found = search_entries(searcher, sample, HitList.SHORT, _hiding_genera(reference, sample))
     starts = np.cumsum([0, *map(len, genomes)])
     part_of = np.searchsorted(np.cumsum(PART_SHARES)[:-1] * starts[-1], starts[:-1], "right")
     parts: list[list[Example]] = [[] for _ in PART_SHARES]
@@ -74,18 +76,38 @@ def _genomes(reference: Reference, proteins: Array, size: int, random: np.random
     return [genomes[number] for number in random.permutation(len(genomes))]
 
 
+def _spared_genera(reference: Reference) -> Array:
+    """Each taxon's genus, or -1 if it cannot be hidden: it is unknown, or most of the reference."""
+    clades = reference.once(Clades)
+    can_hide = (clades.taxa > 0) & (np.bincount(clades.genus, clades.sizes)[clades.genus] <= len(reference) / 2)
+    return np.where(can_hide, clades.genus, -1)
+
+
+def _hiding_genera(reference: Reference, sample: Array) -> Hides:
+    """A short list must not be filled by the query itself, nor by sequences that only its genus has."""
+    genus = reference.once(_spared_genera)[reference.once(Clades).taxon_of]
+    bounds = pd.Series(genus).groupby(reference.sequence_of).agg(["min", "max"])
+    only_in = np.where((bounds["min"] == bounds["max"]) & (bounds["min"] >= 0), bounds["min"], -2)
+    of_query = np.zeros(len(only_in), int)
+    of_query[reference.sequence_of[sample]] = genus[sample]
+
+    def hides(sequences: Sequence[str], query: Array, target: Array) -> Array:
+        own = reference.find_sequences(sequences)[query]
+        return (own == target) | (of_query[own] == only_in[target])
+
+    return hides
+
+
 def _as_new(
     reference: Reference, proteins: Array, hits: Hits, random: np.random.Generator
 ) -> Iterator[tuple[Array, Hits, Organism]]:
     clades = reference.once(Clades)
     taxon, hit_taxon = clades.taxon_of[proteins[0]], clades.taxon_of[hits.rows["subject"]]
-    hidden = (clades.genus == clades.genus[taxon]) & (clades.taxa > 0)
+    genera = reference.once(_spared_genera)
+    hidden = (genera == genera[taxon]) & (genera >= 0)
     lineage = clades.lineages[taxon][clades.lineages[taxon] >= 0]
-    # With no lineage the rest of the genus cannot be told, nor can one that is most of the reference be spared.
     too_close = np.zeros(len(hit_taxon), bool)
-    if clades.sizes[hidden].sum() > len(reference) / 2:
-        hidden[:] = False
-    if not (clades.placed[taxon] and hidden.any()):
+    if not (clades.placed[taxon] and hidden.any()):  # with no lineage, the rest of the genus cannot be told
         too_close = whole_identity(hits.rows) > random.uniform(*CEILINGS, len(hits))[hits.rows["query"]]
     hits = replace(hits, rows=hits.rows[~hidden[hit_taxon] & ~too_close])
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from esgpfp.core.arrays import Array, Matrix, column_counts, entry_rows, keep_entries, matrix, slices, values_at
-from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, relative_bits, whole_identity
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, HitList, Hits, relative_bits, whole_identity
 from esgpfp.core.reference import Reference
 from esgpfp.learning.evidence.evidence import HitTerms
 from esgpfp.learning.knowledge import Knowledge
@@ -18,7 +18,7 @@ from esgpfp.search.levels import Searcher
 from esgpfp.settings import BuildSettings
 
 FOLDS = 3
-SAMPLE_SHARE = 5  # times the engine's size of sample, which with MMseqs2 is every labelled protein of Swiss-Prot
+SAMPLE_SHARE = 10  # times the engine's size of sample, which with MMseqs2 is every labelled protein of Swiss-Prot
 MAX_HELD_OUT = 3000  # for TUNE, and for TEST
 BATCH_SIZE = 400
 # Curators and pipelines copy annotations between proteins that are at least about this alike.
@@ -42,7 +42,7 @@ def draw_labelled(searcher: Searcher, settings: BuildSettings) -> Sample | None:
         if size := sample_size(settings.train_size or SAMPLE_SHARE * searcher.engine.train_size, len(distinct)):
             proteins = distinct[:size]
             drawing = _Drawing(reference, labels, kind == "experimental", random)
-            return Sample(kind, labels, drawing.parts(proteins, search_entries(searcher, proteins)))
+            return Sample(kind, labels, drawing.parts(proteins, search_entries(searcher, proteins, HitList.LONG)))
     return None
 
 

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from esgpfp.core.arrays import Array, Matrix
-from esgpfp.core.hits import Hits
+from esgpfp.core.arrays import Array, Matrix, slices
+from esgpfp.core.hits import HitList, Hits
 from esgpfp.core.reference import Reference
 from esgpfp.learning.knowledge import Knowledge
 from esgpfp.organisms.organism import Organism
 from esgpfp.runtime.progress import progress
+from esgpfp.search.engine import Hides
 from esgpfp.search.levels import Searcher
 from esgpfp.settings import SearchSettings
 
@@ -67,13 +68,13 @@ def sample_size(wanted: int, available: int) -> int:
     return max(MIN_LABELLED // 5, min(wanted, available)) if available >= MIN_LABELLED else 0
 
 
-def search_entries(searcher: Searcher, proteins: Array) -> Hits:
+def search_entries(searcher: Searcher, proteins: Array, wanted: HitList, hides: Hides | None = None) -> Hits:
     """Each without its own entry, and those with its sequence."""
     batches = []
     with progress("Searching the training sample", len(proteins)) as advance:
-        for hits in searcher.search_entries(proteins, SEARCH, searcher.engine.batch_size):
-            batches.append(hits)
-            advance(len(hits))
+        for part in slices(len(proteins), searcher.engine.batch_size):
+            batches.append(searcher.search_entries(proteins[part], SEARCH, wanted, hides))
+            advance(len(batches[-1]))
     return Hits.joined(batches)
 
 

@@ -77,7 +77,7 @@ class Trees(ABC):
             training.rows(training.sample.parts[part], lambda own: entries(self._raw_scores(self.batch(own), own.fold)))
             for part in (TUNE, TEST)
         )
-        model.values["curves"] = [vars(Curve.fit(*outcome)) for outcome in training.tune.outcomes(tune)]
+        model.values["curves"] = [vars(Curve.fit(*own).to_the_corners()) for own in training.tune.outcomes(tune)]
         return tune.assign(score=self._calibrated(tune)), test.assign(score=self._calibrated(test))
 
     def probabilities(self, batch: Batch, fold: int) -> Matrix:
@@ -117,7 +117,7 @@ class Trees(ABC):
     def _calibrated(self, rows: pd.DataFrame) -> Array:
         term, curves = rows["term"].to_numpy(), [Curve(**curve) for curve in self.model.values["curves"]]
         calibrated = by_aspect(curves, self.ontology.aspect[term], rows["score"].to_numpy())
-        return np.where(self.ontology.depth[term] > 0, np.minimum(calibrated, HIGHEST_PREDICTED), 1)
+        return np.minimum(calibrated, HIGHEST_PREDICTED)
 
     def _grow(self, training: Training) -> None:
         """A protein's features are those of the member that did not see it, and all other members learn from them."""

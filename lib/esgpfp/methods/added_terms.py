@@ -103,7 +103,7 @@ def _merged(rows: pd.DataFrame, added: Matrix, method: Method) -> pd.DataFrame:
         "medium",
         "low",
     )
-    theirs = theirs[(ontology.depth[theirs["term"]] > 0) & (theirs["score"] >= method.settings.min_score)]
+    theirs = theirs[(ontology.depth[theirs["term"]] > 0) & (theirs["score"] >= method.min_score)]
     both = pd.concat([rows.assign(ours=True), theirs.assign(ours=False)], ignore_index=True)
     confident = both["confidence"].isin(CONFIDENT).to_numpy()
     best = both.iloc[np.lexsort([~both["ours"], ~confident])].drop_duplicates(["query", "term"])

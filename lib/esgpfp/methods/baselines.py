@@ -58,7 +58,7 @@ class Naive(_Baseline):
 
     def score(self, hits: Hits) -> Scored:
         frequency = self.frequency(self.organism)
-        common = np.flatnonzero(frequency > max(self.settings.min_score - 1e-4, 0))
+        common = np.flatnonzero(frequency > max(self.min_score - 1e-4, 0))
         term = np.tile(common, len(hits))
         query = np.repeat(np.arange(len(hits)), len(common))
         nobody = Ballot.cast(len(hits), hits.rows.assign(weight=0.0), self.direct_terms)

@@ -60,7 +60,7 @@ class Blend(Method):
         super().__init__(setup)
         settings, model = setup.settings, Model.of(self.reference, self.model)
         if model is None:
-            raise UsageError(f"blend needs a trained reference; train it with `esgpfp build --from`, {_INSTEAD}")
+            raise UsageError(f"this reference is not trained for blend; {self.retraining()}, {_INSTEAD}")
         own_fam = setup.fam is None or fingerprint(setup.fam) == fingerprint(self.reference.fam)
         difference = model.difference(setup.search, settings)
         if settings.no_fam or not own_fam or settings.use_hits or settings.max_evalue:
@@ -88,6 +88,7 @@ class Blend(Method):
         batch = self._batch(hits)
         known = self.ontology.propagate(batch.knowledge.tested) if self.weighs_added else self.known_terms(hits)
         rows = entries(self.trees.probabilities(batch, self.fold).maximum(known))
+        rows.loc[self.ontology.depth[rows["term"]] == 0, "score"] = 1  # Kaggle counts the roots, and each is certain
         rows = rows[np.array([bool(sequence) for sequence in hits.sequences])[rows["query"]]]
         voters = hits.rows.assign(weight=hits.rows["bitscore"].clip(lower=1))
         return Scored(rows, Ballot.cast(len(hits), voters, self.propagated_terms), known)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix, entries, entry_rows, keep_entries, with_values
-from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, relative_bits
+from esgpfp.core.hits import SHORT_HITS, SIGNIFICANT_EVALUE, HitList, Hits, relative_bits
 from esgpfp.learning.evidence.agreement import SHARPNESS, Agreement
 from esgpfp.learning.evidence.evidence import Batch, Candidates
 from esgpfp.learning.evidence.lineage import Lineage
@@ -25,8 +25,8 @@ from esgpfp.methods.method import Ballot, Method, Scored, Setup
 from esgpfp.search.levels import Searcher
 from esgpfp.settings import BuildSettings
 
-HITS = 100
-TRAINING_SHARE = 0.5  # of the sample's size; more proteins gain nothing
+HITS = 100  # where the search keeps one list for all methods
+DECIMALS = 2  # more would be below the calibration's error, and would give most ancestors a row of their own
 # The lowest medium and high scores. A term raises the F-measure if its probability is above half of that measure.
 TRAINED_CUTOFFS, VOTE_CUTOFFS = (0.36, 0.9), (0.55, 0.95)
 
@@ -51,23 +51,30 @@ class Consensus(Method):
     keywords = ("machine learning",)
     options = ("use_hits", "max_evalue")
     model, default_taxon, scores_ancestors, additive = "consensus", "auto", True, False
+    quick_to_train, terse, min_score = True, True, 0.1
 
     def __init__(self, setup: Setup):
         super().__init__(setup)
-        self.hits, self.max_evalue = setup.settings.use_hits or HITS, setup.settings.max_evalue or SIGNIFICANT_EVALUE
         model = self.trained = Model.of(self.reference, self.model)
+        usual = model.values.get("hits", HITS) if model else SHORT_HITS if setup.search.lists else HITS
+        self.hits, self.max_evalue = setup.settings.use_hits or usual, setup.settings.max_evalue or SIGNIFICANT_EVALUE
+        if self.hits <= SHORT_HITS and self.max_evalue <= SIGNIFICANT_EVALUE:
+            self.hit_list = HitList.SHORT
+        elif setup.search.lists and usual > SHORT_HITS:
+            self.notes.append(f"This model is from an earlier esgpfp, and needs a slower search; {self.retraining()}")
         self.trees = model and ConsensusTrees(self.reference, model)
         self.cutoffs = np.array([TRAINED_CUTOFFS if model else VOTE_CUTOFFS] * 3)
         if model is None:
-            self.notes.append("The reference has no consensus model, so scores are votes; `build --from` trains one")
+            self.notes.append(f"The reference has no consensus model, so scores are votes; {self.retraining()}")
 
     @classmethod
     def draw(cls, searcher: Searcher, settings: BuildSettings) -> Sample | None:
-        size = settings.train_size or round(searcher.engine.train_size * TRAINING_SHARE)
+        size = settings.train_size or searcher.engine.train_size
         return draw_genomes(searcher, size, np.random.default_rng(settings.seed))
 
     @classmethod
     def train(cls, training: Training) -> pd.DataFrame:
+        training.model.values["hits"] = SHORT_HITS if training.search.lists else HITS
         training.model.card["cutoffs"]["consensus"] = [TRAINED_CUTOFFS] * 3
         return ConsensusTrees(training.reference, training.model).train(training)[1]
 
@@ -83,6 +90,7 @@ class Consensus(Method):
             votes = self._vote(ballot)
             scores = scores.maximum(keep_entries(votes, ~learned[self.ontology.aspect[votes.indices]]))
         known = self.known_terms(hits)
+        scores = with_values(scores, scores.data.round(DECIMALS))
         return Scored(entries(scores.maximum(known)), ballot, known)
 
     def evidence(self, hits: Hits, term: int) -> Iterable[tuple[float, str]]:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix, divide, entries, entry_rows, keep_entries, matrix, values_at, with_values
 from esgpfp.core.fam import fingerprint
-from esgpfp.core.hits import MAX_EVALUE, Hits, significance
+from esgpfp.core.hits import MAX_EVALUE, MEDIUM_HITS, HitList, Hits, significance
 from esgpfp.core.propagation import raise_parents
 from esgpfp.methods.method import ESG_PAPER, Ballot, Method, Scored, Setup
 from esgpfp.runtime.errors import UsageError
@@ -33,6 +33,7 @@ class Esg(Method):
         settings, searched = setup.settings, setup.search.settings
         self.levels = settings.use_levels or searched.levels
         self.hits = settings.use_hits or searched.hits_per_level
+        self.hit_list = HitList.MEDIUM if self.hits <= MEDIUM_HITS else HitList.LONG
         self.max_evalue = settings.max_evalue or MAX_EVALUE
         self.scores_ancestors, self._graph, self._lock = settings.propagate, cache(setup.graph), Lock()
         if self.levels == 1 and not settings.use_levels:

@@ -1,5 +1,6 @@
 """What the methods share. Nearly all are a weighted vote: weights (query x protein) times terms."""
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from copy import copy
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix, matrix
-from esgpfp.core.hits import Graph, Hits, Search
+from esgpfp.core.hits import Graph, HitList, Hits, Search
 from esgpfp.core.reference import Reference
 from esgpfp.learning.new_proteins import draw_labelled
 from esgpfp.learning.sample import Sample
@@ -80,10 +81,14 @@ class Method(ABC):
     options: ClassVar[tuple[str, ...]] = ()  # the fields of ScoreSettings that it reads, beyond the common ones
     columns: ClassVar[tuple[str, ...]] = ()  # its own output columns
     model: ClassVar[str] = ""  # the folder of a reference that `train` fills
+    quick_to_train: ClassVar[bool] = False  # if not, a large reference gets its model only on request
     default_taxon: ClassVar[str] = "none"
     additive: ClassVar[bool] = True  # whether the hits' parts in a score add up to it
     scores_ancestors = False  # whether each term comes with all that are above it
-    levels = 1  # of the search, that it uses
+    terse: ClassVar[bool] = False  # whether its table leaves out the terms that only repeat one below them
+    min_score = 0.01  # unless the user sets it
+    hit_list = HitList.LONG  # of the search, that it uses
+    levels = 1  # likewise
     cutoffs: Array = np.array([[0.35, 0.7]] * 3)  # by aspect: the lowest medium and the lowest high score
     fam: Matrix | None = None  # the associations in use
     trained: Model | None = None  # the model in use
@@ -94,6 +99,7 @@ class Method(ABC):
         self.setup, self.reference, self.settings = setup, setup.reference, setup.settings
         self.ontology = setup.reference.ontology
         self.organism = Organism(setup.reference)
+        self.min_score = self.min_score if self.settings.min_score is None else self.settings.min_score
         self.notes: list[str] = []  # for the user
 
     def for_organism(self, organism: Organism) -> Self:
@@ -117,6 +123,11 @@ class Method(ABC):
     def train(cls, training: Training) -> pd.DataFrame:
         """Fill `training.model`, and give the predictions for its report card."""
         raise NotImplementedError
+
+    def retraining(self) -> str:
+        """The remedy for a model that is missing or outdated."""
+        command = ["esgpfp", "build", "--from", str(self.reference.folder), "--train-for", str(self.settings.method)]
+        return f"train it with `{shlex.join([*command, '-o', f'{self.reference.folder}-trained'])}`"
 
     @abstractmethod
     def header(self) -> dict[str, object]:

@@ -51,6 +51,8 @@ class Pfp(Method):
             else:
                 self.trained, self.accuracy = model, PfpAccuracy.of(model, self.ontology.aspect)
                 self.cutoffs = np.array(model.card["cutoffs"]["pfp"])
+        else:
+            self.notes.append(f"PFP's scores are relative; for its expected accuracy, {self.retraining()}")
 
     def for_fold(self, fold: int) -> Self:
         method = super().for_fold(fold)

@@ -6,6 +6,7 @@ import pandas as pd
 from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, pattern, values_at
 from esgpfp.core.filler import filler_terms, informative
 from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits
+from esgpfp.core.implied import is_implied
 from esgpfp.core.reference import Reference
 from esgpfp.core.vocabulary import BASES, CONFIDENCES, CONFIDENT, SCORE_DECIMALS, SUPPORT_COLUMNS
 from esgpfp.methods.method import HIGH, LOW, Ballot, Method, Scored
@@ -21,7 +22,7 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
         hits = hits.without(hits.rows["evalue"].to_numpy() < settings.ignore_better_than)
     scored = method.score(hits)
     rows = scored.rows.assign(score=np.minimum(scored.rows["score"].round(SCORE_DECIMALS), 1))
-    rows = rows[(rows["score"] > 0) & (rows["score"] >= settings.min_score)]
+    rows = rows[(rows["score"] > 0) & (rows["score"] >= method.min_score)]
     rows = in_order(rows, ontology.depth)
     query, term = rows["query"].to_numpy(), rows["term"].to_numpy()
     known = np.zeros(len(rows), bool) if scored.known is None else values_at(scored.known, query, term)
@@ -73,6 +74,12 @@ def is_informative(rows: pd.DataFrame, queries: int, reference: Reference) -> Ar
     query, term, confident = rows["query"].to_numpy(), rows["term"].to_numpy(), rows["confidence"].isin(CONFIDENT)
     terms = matrix(query[confident], term[confident], True, (queries, len(reference.ontology)))
     return values_at(informative(terms, reference), query, term)
+
+
+def without_implied(rows: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+    query, term, score = (rows[name].to_numpy() for name in ("query", "term", "score"))
+    confidence, filler = rows["confidence"].cat.codes.to_numpy(), reference.once(filler_terms)
+    return rows[~is_implied(query, term, score, confidence, filler, reference.ontology)]
 
 
 def in_order(rows: pd.DataFrame, depth: Array) -> pd.DataFrame:

@@ -9,20 +9,22 @@ import pandas as pd
 from esgpfp.core.arrays import Array, Matrix
 from esgpfp.core.hits import Hits, HitSource, InferredOrganism
 from esgpfp.core.reference import NAMES, Reference
+from esgpfp.core.vocabulary import LEFT_OUT
 from esgpfp.formats.fam import read_fam
 from esgpfp.formats.hits import search_header
 from esgpfp.formats.table import Header, organism_header, reference_header
 from esgpfp.methods.added_terms import AddedTerms
 from esgpfp.methods.method import Method, Setup
-from esgpfp.methods.predictions import prediction_rows
+from esgpfp.methods.predictions import prediction_rows, without_implied
 from esgpfp.methods.summary import summarize
 from esgpfp.organisms.choice import OrganismChoice, knows_organisms, node_of
 from esgpfp.organisms.clades import Clades
 from esgpfp.organisms.inference import infer_from_hits
 from esgpfp.registry import METHODS, load
-from esgpfp.settings import ScoreSettings, dashed
+from esgpfp.search.run import listed
+from esgpfp.settings import Resources, ScoreSettings, dashed
 
-COMMON_OPTIONS = ("method", "min_score", "top_k", "taxon", "ignore_better_than", "add_terms")
+COMMON_OPTIONS = ("method", "min_score", "ancestors", "top_k", "taxon", "ignore_better_than", "add_terms")
 
 
 class Scorer:
@@ -33,9 +35,10 @@ class Scorer:
         source: HitSource,
         fam: Matrix | None = None,
         added: AddedTerms | None = None,
+        resources: Resources = Resources(),
     ):
         """`fam` stands in for a file that the settings do not name."""
-        self.reference, self.batches, self.is_default = reference, source.batches, settings.method is None
+        self.reference, self.is_default, self._source = reference, settings.method is None, source
         settings = replace(settings, method=settings.method or next(iter(METHODS)))
         fam = fam if settings.fam is None else read_fam(settings.fam, reference)
         self.added = added if added and added.sources else None
@@ -45,14 +48,19 @@ class Scorer:
         self.organisms = self._organisms(
             str(settings.taxon or self.method.default_taxon).strip(), source.search.organism
         )
+        self.batches = listed(self._source, self.method.hit_list, reference, resources)
+        self.terse = self.method.terse and not (settings.ancestors or settings.top_k or self.added)
 
     def _organisms(self, taxon: str, inferred: InferredOrganism | None) -> OrganismChoice | None:
         known = taxon.lower() != "none" and knows_organisms(self.reference)
         if taxon.lower() in ("auto", "none") and not known:
             return None
         if known and (inferred is None or node_of(inferred, self.reference) is None):
-            held = list(self.batches)
-            self.batches, inferred = iter(held), infer_from_hits(held, self.reference.once(Clades))
+            held = list(self._source.batches)
+            self._source, inferred = (
+                replace(self._source, batches=iter(held)),
+                infer_from_hits(held, self.reference.once(Clades)),
+            )
         return OrganismChoice(
             self.reference, "auto" if taxon.lower() == "auto" else taxon, inferred or InferredOrganism()
         )
@@ -70,10 +78,12 @@ class Scorer:
         return {
             **reference_header(self.reference),
             **{key: searched[key] for key in ("queries", "engine", "sensitivity", "first-level-hits", "exclude-self")},
+            "list": search.lists and str(method.hit_list.name).lower(),
             "method": settings.method,
             "model": self.reference.bundle.fingerprint(method.model) if method.model else None,
             **method.header(),
-            "min-score": settings.min_score,
+            "min-score": method.min_score,
+            LEFT_OUT: "implied terms" if self.terse else None,
             "taxon": organisms.taxon if organisms else "none",
             **organism_header("organism", organisms.inferred if organisms and not organisms.is_given else None),
             "taxonomy": organisms and self.reference.bundle.fingerprint("taxonomy"),
@@ -89,10 +99,8 @@ class Scorer:
             yield f"The method {settings.method} does not use {', '.join(unused)}"
         yield from method.notes
         if method.setup.search.settings.exclude_self and method.trained and not method.trained.folds:
-            yield (
-                "Warning: this model is from an earlier esgpfp, and favors the entries that it was fitted to even with "
-                "--exclude-self; for a fair test, train it again with `build --from` and a --seed of 2"
-            )
+            bias = "favors the entries that it was fitted to even with --exclude-self"
+            yield f"Warning: this model is from an earlier esgpfp, and {bias}; for a fair test, {method.retraining()}"
         yield from self.organisms.notes() if self.organisms else ()
         if NAMES not in self.reference.bundle:
             yield "The reference has no names, so products are empty; `build` it again from UniProt's files to get them"
@@ -117,4 +125,5 @@ class Scorer:
             rows = self.added.join(rows, own, method) if self.added else rows
             parts.append(rows.assign(query=queries[rows["query"]]))
         rows = parts[0] if len(parts) == 1 else pd.concat(parts).sort_values("query", kind="stable")
-        return rows, summarize(hits, rows, self.reference, kinds)
+        summary = summarize(hits, rows, self.reference, kinds)
+        return without_implied(rows, self.reference) if self.terse else rows, summary

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array
-from esgpfp.core.hits import SIGNIFICANT_EVALUE, Hits, InferredOrganism, relative_bits, whole_identity
+from esgpfp.core.hits import SIGNIFICANT_EVALUE, HitList, Hits, InferredOrganism, relative_bits, whole_identity
 from esgpfp.organisms.clades import Clades
 
 Query = TypeVar("Query")
@@ -48,7 +48,7 @@ def infer_from_hits(batches: Sequence[Hits], clades: Clades) -> InferredOrganism
     sample = even_sample(queries, lambda own: (own[0].queries[own[1]], len(own[0].sequences[own[1]] or "")))
     parts = []
     for start, hits in enumerate(batches):
-        rows = _placed_hits(hits, clades)
+        rows = _placed_hits(hits.on(HitList.SHORT), clades)
         rows = rows[rows["query"].isin([number for own, number in sample if own is hits])]
         parts.append(rows.assign(query=rows["query"] * len(batches) + start))
     rows = pd.concat(parts) if parts else pd.DataFrame({"query": []})

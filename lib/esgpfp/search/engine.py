@@ -1,7 +1,7 @@
 """What the package needs of a search program."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from esgpfp.core.arrays import Array, rank_in_run, slices
+from esgpfp.core.arrays import Array, first_where, rank_in_run, slices
+from esgpfp.core.hits import HitList
 from esgpfp.core.reference import Reference
 from esgpfp.runtime.errors import UsageError
 from esgpfp.settings import Resources
@@ -20,6 +21,13 @@ from esgpfp.settings import Resources
 NEIGHBORS = "neighbors"
 # Memory for this process and the engine's threads, beside the index.
 WORKING_MEGABYTES = 600
+# A prefilter's order is only roughly that of the E-values, so a few more are aligned than are kept.
+SPARE_TARGETS = 10
+# The short list keeps places for hits with experimental annotations, and has few entries of any one sequence.
+SHORT_TESTED, SHORT_COPIES = 4, 3
+
+# Given the queries' sequences, which pairs of query and target do not count.
+Hides = Callable[[Sequence[str], Array, Array], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,21 +37,28 @@ class Request:
     favored: Array | None = None  # marks sequences of which the best `favored_targets` are wanted too
     favored_targets: int = 0
     entries: Array | None = None  # of each sequence; if given, `targets` counts entries and not sequences
+    lists: HitList | None = None  # all the above are for the long one
+    hides: Hides | None = None  # from the short and medium lists
+
+    def within(self, candidates: pd.DataFrame, number: int, *, free: int = 0, copies: int | None = None) -> Array:
+        """Of each query's candidates, given best first, those that give this many entries, besides the first `free`."""
+        rank = rank_in_run(candidates["query"].to_numpy())
+        if self.entries is None:
+            return rank < number
+        sizes = np.where(rank < free, 0, self.entries[candidates["target"].to_numpy()].clip(max=copies))
+        before = sizes.cumsum() - sizes
+        return before - before[np.arange(len(rank)) - rank] < number
+
+    def first_favored(self, candidates: pd.DataFrame, number: int) -> Array:
+        if self.favored is None:
+            return np.zeros(len(candidates), bool)
+        return first_where(self.favored[candidates["target"].to_numpy()], candidates["query"].to_numpy(), number)
 
     def shortlist(self, candidates: pd.DataFrame) -> pd.DataFrame:
         """The wanted rows of each query's candidates, given best first. `extra` marks those kept as favored."""
-        query = candidates["query"].to_numpy()
-        ahead = rank = rank_in_run(query)
-        if self.entries is not None:
-            # The first two may be the query's own entries, which can be left out later, so they count for nothing.
-            sizes = np.where(rank < 2, 0, self.entries[candidates["target"].to_numpy()])
-            before = sizes.cumsum() - sizes
-            ahead = before - before[np.arange(len(rank)) - rank]
-        extra = ahead >= self.targets
-        wanted = ~extra
-        if self.favored is not None:
-            favored = np.flatnonzero(self.favored[candidates["target"].to_numpy()])
-            wanted[favored[rank_in_run(query[favored]) < self.favored_targets]] = True
+        # The first two may be the query's own entries, which can be left out later.
+        extra = ~self.within(candidates, self.targets, free=2)
+        wanted = ~extra | self.first_favored(candidates, self.favored_targets)
         return candidates[wanted].assign(extra=extra[wanted])
 
 
@@ -52,6 +67,7 @@ class Engine(ABC):
 
     batch_size: ClassVar[int]  # queries in one call to `search`
     train_size: ClassVar[int]  # proteins that training searches by default
+    cascades: ClassVar[tuple[str, ...]] = ()  # the sensitivities at which it keeps each HitList
 
     def __init__(self, resources: Resources):
         self.resources = resources
@@ -74,7 +90,8 @@ class Engine(ABC):
 
     @abstractmethod
     def search(self, queries: Sequence[str], reference: Reference, request: Request) -> pd.DataFrame:
-        """One row a query and target, with the columns `query`, `target`, `extra` and ALIGNMENT_COLUMNS.
+        """One row a query and target, with the columns `query`, `target`, `extra` and ALIGNMENT_COLUMNS; and
+        `lists`, if the request has them.
 
         A query's rows must not depend on the other queries, nor on the number of threads.
         """

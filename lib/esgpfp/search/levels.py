@@ -1,26 +1,51 @@
 """From an engine's alignments with distinct sequences to ranked hits on proteins, level by level."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, one_hot, rank_in_run, slices, values_at
-from esgpfp.core.hits import ALIGNMENT_COLUMNS, Hits, first, ranked, searchable
+from esgpfp.core.arrays import (
+    Array,
+    Matrix,
+    entry_rows,
+    first_where,
+    keep_entries,
+    matrix,
+    rank_in_run,
+    slices,
+    values_at,
+)
+from esgpfp.core.hits import (
+    ALIGNMENT_COLUMNS,
+    MEDIUM_HITS,
+    SHORT_HITS,
+    SIGNIFICANT_EVALUE,
+    HitList,
+    Hits,
+    first,
+    ranked,
+    searchable,
+)
 from esgpfp.core.reference import Reference
 from esgpfp.registry import ENGINES, load
 from esgpfp.runtime.errors import InputError
 from esgpfp.runtime.progress import progress
-from esgpfp.search.engine import NEIGHBORS, Engine, Request
+from esgpfp.search.engine import NEIGHBORS, SHORT_COPIES, SHORT_TESTED, SPARE_TARGETS, Engine, Hides, Request
 from esgpfp.search.repeats import Repeats
 from esgpfp.settings import Resources, SearchSettings
 
 # Level 1 keeps this many hits with experimental annotations, even where other hits crowd them out.
 EXPERIMENTAL_HITS = 20
-# The engine's order is only roughly that of the E-values, so deeper searches align a few more than they keep.
-SPARE_TARGETS = 10
 STORED_NEIGHBORS = SearchSettings().hits_per_level
+
+
+def lists_for(reference: Reference, settings: SearchSettings, wanted: HitList) -> HitList | None:
+    """With the short list, which tells the organism. None if the engine or the settings allow only one list."""
+    usual = settings.max_hits == SearchSettings.max_hits and settings.hits_per_level <= MEDIUM_HITS
+    cascades = load(ENGINES, reference.manifest["engine"]["name"]).cascades
+    return wanted | HitList.SHORT if usual and settings.sensitivity in cascades else None
 
 
 class Searcher:
@@ -42,41 +67,45 @@ class Searcher:
         self.engine.require_memory(reference)
 
     def first_level(
-        self, batches: Iterable[dict[str, str]], settings: SearchSettings, repeats: Repeats
-    ) -> Iterator[Hits]:
-        """Hits for each batch of ids and sequences."""
-        reference = self.reference
-        tested = np.diff(reference.annotations.experimental.indptr) > 0
-        favored = reference.entries @ tested if tested.any() else None
-        entries = np.diff(reference.entries.indptr)
-        request = Request(settings.first_level_hits, settings.sensitivity, favored, EXPERIMENTAL_HITS + 1, entries)
+        self,
+        queries: dict[str, str],
+        settings: SearchSettings,
+        wanted: HitList,
+        repeats: Repeats | None = None,
+        hides: Hides | None = None,
+    ) -> Hits:
+        """Hits for a batch of ids and sequences: the next one of the file, if `repeats` has counted that."""
+        reference, ids, sequences = self.reference, list(queries), list(queries.values())
+        request = Request(
+            *(settings.first_level_hits, settings.sensitivity, reference.once(_tested_sequences)),
+            *(EXPERIMENTAL_HITS + 1, np.diff(reference.entries.indptr), lists_for(reference, settings, wanted)),
+            hides or (self._is_own_sequence if settings.exclude_self else None),
+        )
         # One more of each, in case it is the query's own entry. No list at any level has an entry past these.
-        most = max(settings.first_level_hits, STORED_NEIGHBORS) + 1
-        leading = self._leading_entries(most, tested, EXPERIMENTAL_HITS + 1)
-        telling = leading + self._first_to_show_a_term()
-        for ids, sequences in ((list(batch), list(batch.values())) for batch in batches):
-            same = one_hot(reference.find_sequences(sequences), len(reference.sequences))
-            nobody = Matrix((len(ids), len(reference)), dtype=bool)
-            identical = nobody if settings.exclude_self else same @ telling
-            excluded = same @ leading + reference.named_entries(ids) if settings.exclude_self else nobody
-            rows = self._on_proteins(repeats.alignments(sequences, lambda new: self._align(new, request)), leading)
-            rows = rows[~values_at(excluded, rows["query"].to_numpy(), rows["subject"].to_numpy())]
-            rows = _kept_at_first_level(rows, settings.first_level_hits, tested)
-            lengths = np.array([len(sequence) for sequence in sequences])
-            yield Hits(ids, list(sequences), rows.assign(query_length=lengths[rows["query"]]), identical, excluded)
+        most = max(settings.first_level_hits, STORED_NEIGHBORS) + 1, EXPERIMENTAL_HITS + 1
+        same, nobody = reference.identical_entries(sequences), Matrix((len(ids), len(reference)), dtype=bool)
+        identical = nobody if settings.exclude_self else self._leading(same, *most) + self._first_to_show_a_term(same)
+        excluded = self._leading(same, *most) + reference.named_entries(ids) if settings.exclude_self else nobody
+        aligned = (repeats or Repeats(sequences)).alignments(sequences, lambda new: self._align(new, request))
+        rows = self._on_proteins(aligned, *most)
+        rows = rows[~values_at(excluded, rows["query"].to_numpy(), rows["subject"].to_numpy())]
+        rows = _kept_at_first_level(rows, settings.first_level_hits, reference)
+        lengths = np.array([len(sequence) for sequence in sequences])
+        return Hits(ids, list(sequences), rows.assign(query_length=lengths[rows["query"]]), identical, excluded)
 
-    def search_entries(self, proteins: Array, settings: SearchSettings, batch_size: int) -> Iterator[Hits]:
-        """`first_level` for some of the reference's own proteins."""
+    def search_entries(
+        self, proteins: Array, settings: SearchSettings, wanted: HitList, hides: Hides | None = None
+    ) -> Hits:
+        """One list of hits for some of the reference's own proteins."""
         ids = self.reference.proteins.take(proteins).to_pylist()
         sequences = self.reference.sequences.take(self.reference.sequence_of[proteins]).to_pylist()
-        batches = (dict(zip(ids[part], sequences[part], strict=True)) for part in slices(len(ids), batch_size))
-        return self.first_level(batches, settings, Repeats(sequences))
+        return self.first_level(dict(zip(ids, sequences, strict=True)), settings, wanted, hides=hides).on(wanted)
 
     def own_hits(self, sequences: Array, number: int) -> pd.DataFrame:
         """The ranked hits of some of the reference's distinct sequences; `query` is a position among them."""
         request = Request(max(number, STORED_NEIGHBORS) + SPARE_TARGETS, NEIGHBORS)
         queries = self.reference.sequences.take(sequences).to_pylist()
-        return first(self._on_proteins(self._align(queries, request), self._leading_entries(number)), number)
+        return first(self._on_proteins(self._align(queries, request), number), number)
 
     def deeper_levels(self, reached: Array, settings: SearchSettings) -> Iterator[tuple[int, pd.DataFrame]]:
         """The hits of the proteins that level 1 reached, then of those that these reach, and so on."""
@@ -100,33 +129,43 @@ class Searcher:
     def _align(self, sequences: Sequence[str], request: Request) -> pd.DataFrame:
         numbers = np.flatnonzero([searchable(sequence) for sequence in sequences])
         types = {"query": int, "target": int, "extra": bool, **dict.fromkeys(ALIGNMENT_COLUMNS, float)}
+        types |= {} if request.lists is None else {"lists": int}
         if not len(numbers):
             return pd.DataFrame(columns=list(types)).astype(types)
         rows = self.engine.search([sequences[number] for number in numbers.tolist()], self.reference, request)
         return rows[list(types)].assign(query=numbers[rows["query"]])
 
-    def _leading_entries(self, most: int, favored: Array | None = None, most_favored: int = 0) -> Matrix:
-        """Distinct sequence x protein: the entries that can be kept. Thousands may be tied, in id order."""
-        entries = self.reference.entries.sorted_indices()
-        sequence = entry_rows(entries)
-        keep = rank_in_run(sequence) < most
-        if favored is not None:
-            own = np.flatnonzero(favored[entries.indices])
-            keep[own[rank_in_run(sequence[own]) < most_favored]] = True
-        return keep_entries(entries, keep)
+    def _is_own_sequence(self, sequences: Sequence[str], query: Array, target: Array) -> Array:
+        return self.reference.find_sequences(sequences)[query] == target
 
-    def _first_to_show_a_term(self) -> Matrix:
-        """Distinct sequence x protein: entries that together have all that experiments showed of each sequence."""
-        shown, sequence_of = self.reference.annotations.experimental, self.reference.sequence_of
-        protein = entry_rows(shown)
-        pairs = sequence_of[protein].astype(np.int64) * shown.shape[1] + shown.indices
-        protein = protein[np.unique(pairs, return_index=True)[1]]
-        return matrix(sequence_of[protein], protein, True, self.reference.entries.shape)
+    def _leading(self, entries: Matrix, most: int, most_tested: int = 0) -> Matrix:
+        """Of each row's entries, which share a sequence, those that can be kept. Thousands may be tied, in id order."""
+        entries = entries.sorted_indices()
+        row, tested = entry_rows(entries), self.reference.once(_tested)[entries.indices]
+        return keep_entries(entries, (rank_in_run(row) < most) | first_where(tested, row, most_tested))
 
-    def _on_proteins(self, rows: pd.DataFrame, leading: Matrix) -> pd.DataFrame:
-        entries = leading[rows["target"].to_numpy()]
+    def _first_to_show_a_term(self, entries: Matrix) -> Matrix:
+        """Of each row's entries, some that together have all that experiments showed of any."""
+        entries = entries.sorted_indices()
+        shown, row = self.reference.annotations.experimental[entries.indices], entry_rows(entries)
+        pairs = row[entry_rows(shown)].astype(np.int64) * shown.shape[1] + shown.indices
+        first_with = entry_rows(shown)[np.unique(pairs, return_index=True)[1]]
+        return matrix(row[first_with], entries.indices[first_with], True, entries.shape)
+
+    def _on_proteins(self, rows: pd.DataFrame, most: int, most_tested: int = 0) -> pd.DataFrame:
+        targets, target = np.unique(rows["target"].to_numpy(), return_inverse=True)
+        entries = self._leading(self.reference.entries[targets], most, most_tested)[target]
         rows = rows.drop(columns="target").iloc[entry_rows(entries)]
         return ranked(rows.assign(subject=entries.indices, subject_length=self.reference.lengths[entries.indices]))
+
+
+def _tested(reference: Reference) -> Array:
+    """Whether each protein has an experimental annotation."""
+    return np.diff(reference.annotations.experimental.indptr) > 0
+
+
+def _tested_sequences(reference: Reference) -> Array | None:
+    return reference.entries @ tested if (tested := reference.once(_tested)).any() else None
 
 
 def _release(version: str) -> set[str]:
@@ -142,12 +181,24 @@ def _repeat_lists(rows: pd.DataFrame, lists: Array, owners: Array) -> pd.DataFra
     return rows.iloc[starts[copy] + rank_in_run(copy)].assign(query=owners[copy])
 
 
-def _kept_at_first_level(rows: pd.DataFrame, number: int, tested: Array) -> pd.DataFrame:
-    query = rows["query"].to_numpy()
-    usual, experimental = np.zeros((2, len(rows)), bool)
-    for kept, eligible, most in (
-        (usual, ~rows["extra"].to_numpy(), number),
-        (experimental, tested[rows["subject"]], EXPERIMENTAL_HITS),
-    ):
-        kept[eligible] = rank_in_run(query[eligible]) < most
-    return rows.assign(extra=~usual)[usual | experimental]
+def _kept_at_first_level(rows: pd.DataFrame, number: int, reference: Reference) -> pd.DataFrame:
+    """From each list's candidates to its hits."""
+    query, tested = rows["query"].to_numpy(), reference.once(_tested)[rows["subject"].to_numpy()]
+    lists = rows["lists"].to_numpy() if "lists" in rows else np.full(len(rows), HitList.LONG)
+    short, medium, long = (lists & own > 0 for own in HitList)
+    usual = first_where(long & ~rows["extra"].to_numpy(), query, number)
+    extra = first_where(long & tested, query, EXPERIMENTAL_HITS) & ~usual
+    if "lists" not in rows:
+        return rows.assign(extra=extra)[usual | extra]
+    kept = _short_list(rows, short, tested, reference), first_where(medium, query, MEDIUM_HITS), usual | extra
+    lists = np.column_stack(kept) @ np.array(list(HitList))
+    return rows.assign(extra=extra, lists=lists)[lists > 0]
+
+
+def _short_list(rows: pd.DataFrame, aligned: Array, tested: Array, reference: Reference) -> Array:
+    """Where no hit is significant, the best one stays to show that."""
+    query, significant = rows["query"].to_numpy(), aligned & (rows["evalue"].to_numpy() <= SIGNIFICANT_EVALUE)
+    sequence = reference.sequence_of[rows["subject"].to_numpy()]
+    copy = pd.Series(significant).groupby([query, sequence]).cumsum().to_numpy()
+    usual = first_where(significant & (copy <= SHORT_COPIES), query, SHORT_HITS - SHORT_TESTED)
+    return usual | first_where(significant & tested, query, SHORT_TESTED) | first_where(aligned, query, 1)

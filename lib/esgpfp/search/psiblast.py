@@ -26,7 +26,7 @@ _OFFLINE = {"BLAST_USAGE_REPORT": "false"}
 
 class PsiBlast(Engine):
     batch_size = 64
-    train_size = 1000
+    train_size = 500
 
     def version(self) -> str:
         printed = run([find_program("psiblast", "ncbi-blast+"), "-version"], variables=_OFFLINE)

@@ -10,7 +10,17 @@ import pandas as pd
 
 from esgpfp.core.arrays import from_lists, strings, to_lists
 from esgpfp.core.bundle import read_arrow, write_arrow
-from esgpfp.core.hits import MAX_EVALUE, Graph, Hits, HitSource, Search, in_scoring_batches, searchable
+from esgpfp.core.hits import (
+    EVERY_LIST,
+    MAX_EVALUE,
+    Graph,
+    HitList,
+    Hits,
+    HitSource,
+    Search,
+    in_scoring_batches,
+    searchable,
+)
 from esgpfp.core.reference import NEIGHBORS, Reference
 from esgpfp.formats.fasta import Record
 from esgpfp.formats.hits import HitsWriter
@@ -22,19 +32,40 @@ from esgpfp.organisms.inference import MIN_PROTEINS, infer_from_hits
 from esgpfp.runtime.errors import InputError, examples
 from esgpfp.runtime.process import scratch_folder
 from esgpfp.runtime.progress import count, log, progress
-from esgpfp.search.levels import STORED_NEIGHBORS, Searcher
+from esgpfp.search.levels import STORED_NEIGHBORS, Searcher, lists_for
 from esgpfp.search.repeats import Repeats
 from esgpfp.settings import Resources, SearchSettings
 
 
-def planned_search(reference: Reference, settings: SearchSettings) -> Search:
+def planned_search(reference: Reference, settings: SearchSettings, wanted: HitList = EVERY_LIST) -> Search:
     stored = NEIGHBORS in reference.bundle and settings.hits_per_level <= STORED_NEIGHBORS
-    return Search(settings, reference.manifest["engine"]["name"], stored_neighbors=stored)
+    lists = lists_for(reference, settings, wanted)
+    return Search(settings, reference.manifest["engine"]["name"], stored_neighbors=stored, lists=lists)
+
+
+def listed(source: HitSource, wanted: HitList, reference: Reference, resources: Resources) -> Iterator[Hits]:
+    """One list of these hits. If they are from `predict` and its method needed another, it is searched for now."""
+    if source.search.lists is None or wanted in source.search.lists:
+        yield from (hits.on(wanted) for hits in source.batches)
+        return
+    log.info("These hits were found for another method, so the queries are searched again; `search` serves all methods")
+    searcher = Searcher(reference, resources)
+    for hits in source.batches:
+        queries = {query: sequence or "" for query, sequence in zip(hits.queries, hits.sequences, strict=True)}
+        found = searcher.first_level(queries, source.search.settings, wanted)
+        yield replace(found.on(wanted), descriptions=hits.descriptions)
 
 
 class SearchRun:
-    def __init__(self, queries: Queries, reference: Reference, settings: SearchSettings, resources: Resources):
-        self.queries, self.reference, self.settings = queries, reference, settings
+    def __init__(
+        self,
+        queries: Queries,
+        reference: Reference,
+        settings: SearchSettings,
+        resources: Resources,
+        wanted: HitList = EVERY_LIST,
+    ):
+        self.queries, self.reference, self.settings, self.wanted = queries, reference, settings, wanted
         self.searcher = Searcher(reference, resources)
         self._graph: Graph | None = None
         if short := [query.id for query in queries if not searchable(query.sequence)]:
@@ -51,7 +82,7 @@ class SearchRun:
             raise InputError(
                 f"its hits show a eukaryote's genome, where genes have introns; {EUKARYOTE_REMEDY}", queries.name
             )
-        planned = planned_search(reference, settings)
+        planned = planned_search(reference, settings, wanted)
         self.search = replace(
             planned, engine_version=self.searcher.version, queries=queries.digest, part=queries.part, organism=organism
         )
@@ -65,7 +96,8 @@ class SearchRun:
 
     def _hits(self, records: Iterator[Record]) -> Iterator[Hits]:
         while batch := list(islice(records, self.searcher.engine.batch_size)):
-            (hits,) = self.searcher.first_level([{own.id: own.sequence for own in batch}], self.settings, self._repeats)
+            queries = {own.id: own.sequence for own in batch}
+            hits = self.searcher.first_level(queries, self.settings, self.wanted, self._repeats)
             yield replace(hits, descriptions={own.id: own.description for own in batch})
 
     def _first_level(self, writer: HitsWriter) -> Iterator[Hits]:
@@ -81,7 +113,7 @@ class SearchRun:
         with scratch_folder() as folder:
             waiting = []
             for number, hits in enumerate(batches):
-                reached[hits.best(self.settings.hits_per_level, MAX_EVALUE)["subject"]] = True
+                reached[hits.on(HitList.MEDIUM).best(self.settings.hits_per_level, MAX_EVALUE)["subject"]] = True
                 waiting.append(_set_aside(hits, folder / str(number)))
             log.info(f"Searching from the {count(reached.sum(), 'protein')} hit (`build --neighbors` saves this step)")
             edges = [pd.DataFrame({"query": [], "subject": [], "evalue": []})]

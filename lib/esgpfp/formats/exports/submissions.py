@@ -11,11 +11,11 @@ import pyarrow as pa
 
 from esgpfp.core.arrays import Array, Matrix, entry_rows, rank_in_run, to_numpy, values_at
 from esgpfp.core.ontology import Ontology
-from esgpfp.core.propagation import UNIT, propagate_units, to_units
+from esgpfp.core.propagation import UNIT, best_below, to_units
 from esgpfp.core.scores import best_entries, chunks
 from esgpfp.formats import submission
 from esgpfp.formats.exports.export import Export
-from esgpfp.formats.table import joined, open_output
+from esgpfp.formats.table import for_programs, joined, open_output
 from esgpfp.formats.two_columns import values_for
 from esgpfp.runtime.errors import InputError, UsageError, examples
 from esgpfp.runtime.progress import count, log
@@ -97,7 +97,7 @@ def _submission_rows(targets: pa.Array, units: Matrix, ontology: Ontology, setti
         exact, own.data = own.data, to_units(submission.rounded(own.data / UNIT, kaggle))
         target, term, score = _most_useful(own, exact, ontology, settings.max_terms)
         texts = submission.score_texts(score / UNIT, kaggle)
-        yield joined([targets[part].take(target), ontology.ids.take(term), texts])
+        yield joined([for_programs(targets[part]).take(target), ontology.ids.take(term), texts])
 
 
 def _keywords(export: Export) -> list[str]:
@@ -124,9 +124,7 @@ def _most_useful(units: Matrix, unrounded: Array, ontology: Ontology, limit: int
     target, term = entry_rows(units), units.indices
     order = np.lexsort([term, ontology.depth[term], -unrounded, target])
     if np.diff(units.indptr).max(initial=0) > limit:
-        parents = ontology.parents[term]
-        to_parents = units.data[entry_rows(parents)], parents.indices, parents.indptr[units.indptr]
-        restored = values_at(propagate_units(Matrix(to_parents, shape=units.shape), ontology), target, term)
+        restored = values_at(best_below(units, ontology), target, term)
         implied = (restored >= units.data) | (ontology.depth[term] == 0)
         by_use = order[np.lexsort([implied[order], target[order]])]
         order = order[np.isin(order, by_use[rank_in_run(target[by_use]) < limit])]
