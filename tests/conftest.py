@@ -40,7 +40,7 @@ def named(tmp_path_factory):
 def score_toy(toy):
     def run(first, deeper=None, *, levels=None, excluded=None, **options):
         write("hits.tsv", hits_text(first, deeper, levels, excluded))
-        settings = api.ScoreSettings(**{"min_score": 0, **options})
+        settings = api.ScoreSettings(**{"min_score": 0, "ancestors": True, **options})
         api.score("hits.tsv", reference=toy, output="out.tsv", summary="summary.tsv", settings=settings)
         return "out.tsv"
 

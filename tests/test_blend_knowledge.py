@@ -25,7 +25,7 @@ def reference(tmp_path_factory):
         ("partial", PROCESS + 3, "IDA", HUMAN),
         ("twin", FAMILY + 4, "IEA", YEAST),
     ]
-    for number in range(1600):
+    for number in range(1100):
         kind, is_yeast = number // 2 % KINDS, number % 2
         protein, taxon = f"p{number}", YEAST if is_yeast else HUMAN
         rows += [(protein, FAMILY + kind, "IEA", taxon)] * (number % 3 > 0)

@@ -10,6 +10,7 @@ import pytest
 from pytest import approx
 
 from esgpfp import api
+from esgpfp.core.hits import HitList
 from esgpfp.learning.new_genomes import draw_genomes
 from esgpfp.organisms.clades import Clades
 from esgpfp.search.levels import Searcher
@@ -44,7 +45,7 @@ def test_the_vote_by_hand(score_toy):
     # The weights are 1 and (50 / 100)^4 = 1/16. A chance hit has none, and C has no process to vote with.
     found = scores(score_toy({"Q": [("A", 1e-30, 100, 0.9), ("C", 1e-9, 50, 0.4), ("E", 0.5, 49, 0.3)]}))
     expected = {1: 1, 2: 1, 3: 16 / 17, 4: 1 / 17, 11: 1, 12: 1, 13: 1, 14: 1}
-    assert found == approx({term: 0.99 * share for term, share in expected.items()}, abs=1e-4)
+    assert found == approx({term: round(0.99 * share, 2) for term, share in expected.items()})
     assert scores(score_toy({"Q": [("C", 1e-9, 50, 0.25)]}))[4] == 0.85
 
 
@@ -52,12 +53,12 @@ def test_training_sees_nothing_of_a_proteins_own_genus(placed):
     reference = api.Reference(placed)
     sample = draw_genomes(Searcher(reference, api.Resources()), 300, np.random.default_rng(1))
     genus, clades = reference.annotations.taxon // 2, reference.once(Clades)
-    examples = [example for part in sample.examples for example in part]
+    examples = sample.examples
     assert len({genus[example.proteins[0]] for example in examples}) == GENERA
     for example in examples:
         (own,) = set(genus[example.proteins])
         assert len(example.hits.rows) and own not in genus[example.hits.rows["subject"]]
-        counted = clades.annotations_under(example.organism.counted)
+        counted = example.organism.annotations_under(np.ones(len(clades.taxa), bool))
         others = reference.annotations.terms[np.flatnonzero(genus != own)]
         assert counted.tolist() == (others.sum(axis=0) @ reference.ontology.ancestors.astype(int)).tolist()
 
@@ -65,8 +66,8 @@ def test_training_sees_nothing_of_a_proteins_own_genus(placed):
 def test_with_no_taxa_training_loses_the_closest_hits(trained):
     reference = api.Reference(trained)
     searcher = Searcher(reference, api.Resources())
-    example = draw_genomes(searcher, 200, np.random.default_rng(1)).examples[0][0]
-    whole = next(searcher.search_entries(example.proteins, api.SearchSettings(exclude_self=True), 100)).rows
+    example = draw_genomes(searcher, 200, np.random.default_rng(1)).examples[0]
+    whole = searcher.search_entries(example.proteins, api.SearchSettings(exclude_self=True), HitList.SHORT).rows
     kept = example.hits.rows
     assert len(kept) < len(whole)
     assert (kept["identity"] < 0.35).sum() == (whole["identity"] < 0.35).sum()

@@ -20,14 +20,14 @@ from esgpfp.core.identifiers import accessions
 from esgpfp.core.names import Naming
 from esgpfp.core.ontology import Ontology
 from esgpfp.core.reference import CONSTRAINTS, NAMES, TAXONOMY, XREFS, write_content, write_fam
-from esgpfp.formats.annotation_rows import entry_rows, read_annotation_rows
+from esgpfp.formats.annotation_rows import read_annotation_rows
 from esgpfp.formats.constraints import read_constraints
 from esgpfp.formats.downloads import local
 from esgpfp.formats.fasta import header_naming, read_fasta
 from esgpfp.formats.obo import read_ontology
 from esgpfp.formats.taxdump import read_taxonomy
 from esgpfp.formats.text import TextFile
-from esgpfp.formats.uniprot import Entry, is_uniprot, read_uniprot
+from esgpfp.formats.uniprot import PROTEIN_COLUMNS, Entries, is_uniprot, read_uniprot
 from esgpfp.organisms.constraints import constraint_columns
 from esgpfp.organisms.taxonomy import Taxonomy
 from esgpfp.runtime.errors import InputError, UsageError, examples
@@ -35,10 +35,6 @@ from esgpfp.runtime.progress import count, log
 from esgpfp.settings import BuildSettings, FamSettings, FilePath
 
 _RECORDS_AT_ONCE = 10_000
-_RECORD = pa.schema(
-    {"id": pa.string(), "sequence": pa.large_string(), "line": pa.int64(), "taxon": pa.int32()}
-    | dict.fromkeys(Naming._fields, pa.string())
-)
 
 
 class Sources(NamedTuple):
@@ -85,16 +81,13 @@ class SequenceFile:
         self.sequences = sequences.take(order)
 
     def _blocks(self, file: TextFile) -> Iterator[pa.Table]:
-        """As Python's objects, all the records would take several times the memory."""
-        entries = _fasta_entries(file) if self.rows is None else read_uniprot(file)
-        while block := list(islice(entries, _RECORDS_AT_ONCE)):
-            residues, terms = sum(len(own.record.sequence) for own in block), sum(len(own.terms) for own in block)
-            self.budget.add(self.path, residues=residues, proteins=len(block), annotations=terms)
-            if self.rows is not None:
-                self.rows += entry_rows(block)
-                self.lineages |= {own.taxon: own.lineage for own in block if own.taxon}
-            rows = ((*own.record[:3], own.taxon, *own.naming) for own in block)
-            yield pa.table(list(map(list, zip(*rows, strict=True))), schema=_RECORD)
+        for proteins, annotations, lineages in _fasta_entries(file) if self.rows is None else read_uniprot(file):
+            residues = pc.sum(pc.binary_length(proteins["sequence"])).as_py()
+            self.budget.add(self.path, residues=residues, proteins=len(proteins), annotations=len(annotations))
+            self.lineages |= lineages
+            if self.rows is not None and len(annotations):
+                self.rows.append(annotations)
+            yield proteins
 
     def annotation_rows(self, annotations: FilePath | None) -> Iterable[pd.DataFrame]:
         if self.rows is not None and (annotations is None or os.fspath(annotations) == os.fspath(self.path)):
@@ -121,10 +114,12 @@ class SequenceFile:
             yield rows
 
 
-def _fasta_entries(file: TextFile) -> Iterator[Entry]:
-    for record in read_fasta(file):
-        naming, taxon = header_naming(record)
-        yield Entry(record, [], taxon, [], naming)
+def _fasta_entries(file: TextFile) -> Iterator[Entries]:
+    """As Python's objects, all the records would take several times the memory."""
+    records = read_fasta(file)
+    while block := list(islice(records, _RECORDS_AT_ONCE)):
+        rows = ((*record[:3], taxon, *naming) for record in block for naming, taxon in [header_naming(record)])
+        yield Entries(pa.table(list(map(list, zip(*rows, strict=True))), schema=PROTEIN_COLUMNS), pd.DataFrame(), {})
 
 
 def store_content(folder: Path, sources: Sources, settings: BuildSettings, budget: Budget) -> dict[str, Any]:

@@ -35,16 +35,14 @@ def models() -> dict[str, list[str]]:
 
 
 def train(searcher: Searcher, folder: Path, methods: list[str], settings: BuildSettings, resources: Resources) -> None:
-    names, proteins = (
-        " and ".join(methods),
-        min(len(searcher.reference), settings.train_size or len(searcher.reference)),
-    )
+    names, reference = " and ".join(methods), searcher.reference
+    proteins = min(len(reference), settings.train_size or len(reference))
     is_quick = load(METHODS, methods[0]).quick_to_train or proteins <= MAX_PROTEINS_UNASKED
     if not is_quick and set(methods).isdisjoint(settings.train_for):
         log.info(f"Not training {names}, which takes far longer than all else; for CAFA, add --train-for {methods[0]}")
         return
     log.info(f"Training {names}")
-    reference, sample = searcher.reference, load(METHODS, methods[0]).draw(searcher, settings)
+    sample = load(METHODS, methods[0]).draw(searcher, settings)
     if sample is None:
         needed = f"{MIN_LABELLED:,} distinct annotated sequences"
         log.info(f"The reference is too small to train, which needs {needed}")

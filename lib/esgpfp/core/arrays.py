@@ -65,6 +65,12 @@ def column_counts(values: Matrix) -> Array:
     return np.bincount(values.indices, minlength=values.shape[1])
 
 
+def column_sums(values: Matrix, weights: Array) -> Array:
+    """`weights @ values`, which reads only the rows that have a weight."""
+    rows = np.flatnonzero(weights)
+    return weights[rows].astype(float) @ values[rows]
+
+
 def values_at(values: Matrix, rows: Array, columns: Array) -> Array:
     """The values at these positions, 0 where none is stored."""
     if not len(rows):

@@ -89,8 +89,10 @@ def whole_identity(rows: pd.DataFrame) -> Array:
 
 def relative_bits(rows: pd.DataFrame) -> Array:
     """Each hit's bit score over the best of its query."""
-    bits = rows["bitscore"].clip(lower=1)
-    return (bits / bits.groupby(rows["query"].to_numpy()).transform("max")).to_numpy(float)
+    bits, query = np.maximum(rows["bitscore"].to_numpy(float), 1), rows["query"].to_numpy()
+    best = np.zeros(query.max(initial=0) + 1)
+    np.maximum.at(best, query, bits)
+    return bits / best[query]
 
 
 def first(rows: pd.DataFrame, number: int) -> pd.DataFrame:

@@ -113,6 +113,10 @@ class Ontology:
         functions = (terms @ (self.aspect == MFO).astype(int))[entry_rows(terms)]
         return keep_entries(terms, (terms.indices != self.find([PROTEIN_BINDING])[0]) | (functions > 1))
 
+    def highest_in_aspect(self, values: Array) -> Array:
+        """For each term, the highest value in its aspect: of counts with descendants, the root's."""
+        return np.array([values[self.aspect == own].max(initial=0) for own in range(len(ASPECTS))])[self.aspect]
+
     def aspects_of(self, terms: Matrix) -> Array:
         """Row x aspect: whether the row has any term there."""
         present = np.zeros((terms.shape[0], len(ASPECTS)), bool)

@@ -5,8 +5,7 @@ The columns are `protein`, `term`, `evidence` ("" if unknown), `taxon` (0), `dat
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,7 @@ from esgpfp.formats.table import table_kind
 from esgpfp.formats.term_layout import Layout, find_layout
 from esgpfp.formats.term_table import Pairs, TermTable
 from esgpfp.formats.text import TextFile
-from esgpfp.formats.uniprot import Entry, is_uniprot, read_uniprot
+from esgpfp.formats.uniprot import is_uniprot, read_uniprot
 from esgpfp.settings import FilePath
 
 _WANTED = "annotations: a GAF file, or a table of proteins and GO terms"
@@ -41,7 +40,7 @@ def read_annotation_rows(
 ) -> Iterator[pd.DataFrame]:
     """`expected` are proteins that the file should name. If `named`, a GAF file's rows also have `gene` and `name`."""
     if is_uniprot(file):
-        yield from entry_rows(read_uniprot(file))
+        yield from (entries.annotations for entries in read_uniprot(file))
         return
     if table_kind(file) not in (None, "benchmark"):
         raise file.wrong_kind(_WANTED)
@@ -53,12 +52,6 @@ def read_annotation_rows(
         dates = _whole_numbers(_field(pairs, layout, "date"), r"(\d{4})-?(\d\d)-?(\d\d)(?:[T ].*)?")
         columns |= {"taxon": _taxa(pairs, layout), "date": np.maximum(dates, 0), "negated": negated(pairs, layout)}
         yield pa.table(columns | names).to_pandas()
-
-
-def entry_rows(entries: Iterable[Entry]) -> Iterator[pd.DataFrame]:
-    rows = ((entry.record.id, term, code, entry.taxon) for entry in entries for term, code in entry.terms)
-    while block := list(islice(rows, 100_000)):
-        yield pd.DataFrame(block, columns=["protein", "term", "evidence", "taxon"]).assign(date=0, negated=False)
 
 
 def evidence_codes(pairs: Pairs, layout: Layout) -> pa.Array:

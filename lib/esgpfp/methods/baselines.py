@@ -51,7 +51,7 @@ class Naive(_Baseline):
             if whole
             else proteins_under(annotations, self.ontology)
         )
-        return divide(under, self.ontology.aspects_of(annotations).sum(axis=0)[self.ontology.aspect])
+        return divide(under, self.ontology.highest_in_aspect(under))
 
     def header(self) -> dict[str, object]:
         return {"experimental-only": self.settings.experimental_only}

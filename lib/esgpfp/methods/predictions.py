@@ -60,8 +60,7 @@ def _top_terms(rows: pd.DataFrame, queries: int, method: Method) -> pd.DataFrame
     order = np.arange(len(rows))
     if method.scores_ancestors:
         under = method.reference.proteins_under()
-        in_aspect = np.array([under[ontology.aspect == aspect].max(initial=0) for aspect in range(3)])
-        information = np.log((in_aspect[ontology.aspect[term]] + 1) / (under[term] + 1))
+        information = np.log((ontology.highest_in_aspect(under)[term] + 1) / (under[term] + 1))
         filler = method.reference.once(filler_terms)[term]
         leading = is_informative(rows, queries, method.reference)
         order = np.lexsort([-ontology.depth[term], -rows["score"].to_numpy() * information, filler, ~leading, query])

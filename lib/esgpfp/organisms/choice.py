@@ -1,6 +1,7 @@
 """Which organism each query is judged as: the one that the user names, the whole input's, or its own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from esgpfp.organisms.organism import Organism
 from esgpfp.organisms.taxonomy import ncbi_id
 from esgpfp.runtime.progress import count
 from esgpfp.settings import Taxon
+
+CACHED_ORGANISMS = 32
 
 
 def knows_organisms(reference: Reference) -> bool:
@@ -34,19 +37,24 @@ def is_eukaryote(inferred: InferredOrganism, reference: Reference) -> bool:
     return bool(lineage) and reference.once(Clades).taxonomy.name_of(lineage[0]) == "Eukaryota"
 
 
+def _organisms(reference: Reference) -> Callable[[int], Organism]:
+    """What is counted for an organism serves each later run on an open reference."""
+    return lru_cache(CACHED_ORGANISMS)(partial(Organism, reference))
+
+
 class OrganismChoice:
     def __init__(self, reference: Reference, taxon: Taxon, inferred: InferredOrganism):
         """`taxon` is the user's, or "auto"."""
         self.reference, self.clades, self.inferred = reference, reference.once(Clades), inferred
         self.taxon, self.is_given = taxon, taxon != "auto"
         node = node_of(inferred, reference)
-        self.whole = self._from_hits = Organism(reference, -1 if node is None else node)
+        self._organisms = reference.once(_organisms)
+        self.whole = self._from_hits = self._organisms(-1 if node is None else node)
         if self.is_given:
             taxonomy, taxa = self.clades.taxonomy, reference.annotations.taxon
             unplaced = ncbi_id(taxon) > 0 and ncbi_id(taxon) in self.clades.taxa and not len(taxonomy.find(taxon))
             self.whole = Organism(reference, -1 if unplaced else taxonomy.resolve(taxon, taxa)[0], given=True)
         self.judges_each = not self.is_given and (inferred.mixed or not inferred.clade)
-        self._organisms = {self.whole.node: self.whole}
 
     def groups(self, hits: Hits) -> Iterator[tuple[Organism, Array]]:
         """Each organism, and the queries that are judged as it."""
@@ -54,7 +62,7 @@ class OrganismChoice:
         if self.judges_each:
             nodes = place_each(hits, self.clades, self.whole.lineage)
         for node in np.unique(nodes).tolist():
-            yield self._organisms.setdefault(node, Organism(self.reference, node)), np.flatnonzero(nodes == node)
+            yield self.whole if node == self.whole.node else self._organisms(node), np.flatnonzero(nodes == node)
 
     def description(self) -> str:
         inferred, alone = self.inferred, "so each protein is judged by its own hits"

@@ -1,14 +1,28 @@
 """The reference's proteins by clade, and how often each clade has each term."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from esgpfp.core.arrays import Array, Matrix, entry_rows, keep_entries, matrix, values_at, with_values
+from esgpfp.core.arrays import (
+    Array,
+    Matrix,
+    column_sums,
+    entry_rows,
+    keep_entries,
+    matrix,
+    to_numpy,
+    values_at,
+    with_values,
+)
 from esgpfp.core.reference import Reference
 from esgpfp.organisms.taxonomy import Taxonomy
 
+CACHED_COUNTS = 200  # of about 0.3 MB each
+Counted = Literal["all", "experimental", "taxa"]  # the last counts a taxon once for each term that it has
 _NO_DOMAIN = ("unclassified", "unidentified", "other ")
 
 
@@ -22,6 +36,7 @@ class Clades:
         self.leaves = self.taxonomy.nodes_of(self.taxa)
         self.lineages = self.from_domain(self.leaves)
         self.placed = self.lineages[:, 0] >= 0
+        self._under = lru_cache(CACHED_COUNTS)(self._count_under)
 
     def from_domain(self, nodes: Array) -> Array:
         """Node x depth: its lineage from the domain down, then -1."""
@@ -41,19 +56,22 @@ class Clades:
     @cached_property
     def genus(self) -> Array:
         """A number for each taxon's genus, which is the first word of its name. An unplaced taxon is its own."""
-        names = (self.taxonomy.name_of(leaf).removeprefix("Candidatus ") if leaf >= 0 else "" for leaf in self.leaves)
-        words = [
-            f"{domain} {''.join(name.split()[:1])}" for domain, name in zip(self.lineages[:, 0], names, strict=True)
-        ]
-        return pd.factorize(np.where(self.placed, words, self.taxa.astype(str)))[0]
+        names = pc.replace_substring_regex(
+            self.taxonomy.name.take(np.maximum(self.leaves, 0)), r"^(?:Candidatus )?\s*(\S*).*", r"\1"
+        )
+        in_domain = (
+            to_numpy(names.dictionary_encode().indices) * np.int64(len(self.taxonomy.taxon)) + self.lineages[:, 0]
+        )
+        return pd.factorize(np.where(self.placed, in_domain, -1 - np.arange(len(self.taxa))))[0]
 
-    def annotations_under(self, taxa: Array, *, experimental: bool = False) -> Array:
+    def annotations_under(self, taxa: Array, kind: Counted = "all") -> Array:
         """For each term, the annotations of these taxa's proteins to it or to a descendant."""
-        return (taxa @ (self._experimental if experimental else self._counts)) @ self._ancestors
+        return self._under(np.packbits(taxa).tobytes(), kind)
 
-    def taxa_under(self, taxa: Array) -> Array:
-        """The same, counting a taxon once for each term that it has."""
-        return (taxa @ self._presence) @ self._ancestors
+    def _count_under(self, packed_taxa: bytes, kind: Counted) -> Array:
+        taxa = np.unpackbits(np.frombuffer(packed_taxa, np.uint8), count=len(self.taxa)).astype(bool)
+        counts = {"all": self._counts, "experimental": self._experimental, "taxa": self._presence}[kind]
+        return column_sums(self.reference.ontology.ancestors, column_sums(counts, taxa))
 
     def alone_in_taxon(self, terms: Matrix, taxon: Array) -> Matrix:
         """Of some proteins' terms, those that no other protein of the same taxon has."""
@@ -70,10 +88,6 @@ class Clades:
     @cached_property
     def _presence(self) -> Matrix:
         return with_values(self._counts, np.ones(self._counts.nnz))
-
-    @cached_property
-    def _ancestors(self) -> Matrix:
-        return self.reference.ontology.ancestors.astype(float)
 
     def _by_taxon(self, terms: Matrix) -> Matrix:
         proteins = len(self.taxon_of)

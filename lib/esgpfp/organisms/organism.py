@@ -7,7 +7,7 @@ import numpy as np
 from esgpfp.core.arrays import Array, Matrix, keep_entries, row_columns
 from esgpfp.core.memo import Memo
 from esgpfp.core.reference import Reference
-from esgpfp.organisms.clades import Clades
+from esgpfp.organisms.clades import Clades, Counted
 from esgpfp.organisms.constraints import Constraints
 
 # A clade lacks a term if chance would give it many annotations, and it has no more than a few strays.
@@ -88,6 +88,11 @@ class Organism(Memo):
             (node for node in kingdoms if self.size_of(self.clades.members(node)) >= MIN_KINGDOM_PROTEINS), None
         )
 
+    def annotations_under(self, taxa: Array, kind: Counted = "all") -> Array:
+        """As for `Clades`, without the hidden taxa. Those are few, and the clade's counts serve many organisms."""
+        under = self.clades.annotations_under
+        return under(taxa, kind) if self.hidden is None else under(taxa, kind) - under(taxa & self.hidden, kind)
+
     def size_of(self, taxa: Array) -> int:
         return int(self.clades.sizes[taxa & self.counted].sum())
 
@@ -95,7 +100,7 @@ class Organism(Memo):
         clades, inside = self.clades, self.clades.members(node)
 
         def rate(taxa: Array) -> Array:
-            return clades.annotations_under(taxa & self.counted) / max(self.size_of(taxa), 1)
+            return self.annotations_under(taxa) / max(self.size_of(taxa), 1)
 
         own, others = rate(inside), rate(around & ~inside)
         lacks = (others * self.size_of(inside) >= min_expected) & (own <= STRAY_SHARE * others)

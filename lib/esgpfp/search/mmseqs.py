@@ -29,6 +29,7 @@ CASCADES = {"fast": (2, 3), "default": (2, 5)}
 CASCADE_CANDIDATES = 300
 # These rules go by the prefilter's ungapped scores. A candidate far below the best would get no weight in a vote.
 GOOD_SCORE, CHANCE_SCORE, LEAST_OF_BEST = 150, 45, 0.3
+_NO_SPINNING = {"OMP_WAIT_POLICY": "passive"}  # an idle thread leaves its core to the scoring
 _PREFILTER_COLUMNS = dict.fromkeys(("target", "score", "diagonal"), pa.int32())
 _ALIGNED_COLUMNS = {
     "target": pa.int32(),
@@ -148,7 +149,7 @@ def _short_and_medium(candidates: pd.DataFrame, request: Request) -> pd.DataFram
 
 
 def _run(*words: object, folder: Path) -> None:
-    run([find_program("mmseqs", "mmseqs2"), *words, "-v", 1], folder=folder)
+    run([find_program("mmseqs", "mmseqs2"), *words, "-v", 1], folder=folder, variables=_NO_SPINNING)
 
 
 @cache

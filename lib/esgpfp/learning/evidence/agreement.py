@@ -9,7 +9,7 @@ from esgpfp.core.hits import relative_bits, whole_identity
 from esgpfp.learning.evidence.evidence import Batch, Candidates, Evidence, Votes
 
 SHARPNESS = 4
-MIN_VOTE = 0.02  # for a term to be a candidate
+MIN_VOTE = 0.05  # for a term to be a candidate
 
 
 class Agreement(Evidence):

@@ -17,8 +17,8 @@ BRANCH_DEPTH = 3  # below the domain, about a phylum
 
 
 def _clades(organism: Organism) -> list[Array]:
-    """The taxa of its domain, its wide clade and its narrow one; none if it is not placed."""
-    members = [organism.clades.members(node) & organism.counted for node in organism.lineage]
+    """The taxa of its domain, its wide clade and its narrow one, hidden or not; none if it is not placed."""
+    members = [organism.clades.members(node) for node in organism.lineage]
     if not members:
         return [np.zeros_like(organism.counted)] * 3
     share = np.array([organism.size_of(own) for own in members]) / len(organism.reference)
@@ -36,9 +36,10 @@ class _Counts(NamedTuple):
 
 def _counts(organism: Organism) -> list[_Counts]:
     """In the whole reference, and in each of the organism's three clades."""
-    under = organism.clades.annotations_under
-    groups = organism.counted, *organism.once(_clades)
-    return [_Counts(own, organism.size_of(own), under(own), under(own, experimental=True)) for own in groups]
+    under, groups = organism.annotations_under, (np.ones_like(organism.counted), *organism.once(_clades))
+    return [
+        _Counts(own & organism.counted, organism.size_of(own), under(own), under(own, "experimental")) for own in groups
+    ]
 
 
 def _spread(organism: Organism) -> tuple[Array, Array]:
@@ -46,7 +47,7 @@ def _spread(organism: Organism) -> tuple[Array, Array]:
     overall, parents = organism.once(_counts)[0].annotations, organism.reference.ontology.parents
     rarest, order = np.arange(len(overall)), np.argsort(-overall[parents.indices], kind="stable")
     rarest[entry_rows(parents)[order]] = parents.indices[order]  # the last one written stays
-    return organism.clades.taxa_under(organism.counted), rarest
+    return organism.annotations_under(np.ones_like(organism.counted), "taxa"), rarest
 
 
 def _of_terms(batch: Batch, candidates: Candidates) -> dict[str, Array]:
