@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+from zlib_ng import zlib_ng
 
 from esgpfp import __version__
 from esgpfp.runtime.errors import InputError
@@ -40,6 +41,14 @@ def _sampled_sha256(path: Path) -> str:
         for offset in (*range(0, size, step), max(0, size - PAGE_BYTES)):
             digest.update(os.pread(file.fileno(), PAGE_BYTES, offset))
     return digest.hexdigest()
+
+
+def _crc32(path: Path) -> str:
+    with pa.memory_map(str(path)) as file:
+        return f"{zlib_ng.crc32(file.read_buffer()):08x}"
+
+
+_DIGESTS = {"sha256": sha256, "sampled_sha256": _sampled_sha256, "crc32": _crc32}
 
 
 class Bundle:
@@ -85,7 +94,11 @@ class Bundle:
         return [name for name in self._files if name.startswith(f"{folder}/")]
 
     def path(self, name: str) -> Path:
-        if name not in self or sha256(self.folder / name) != self._files[name]["sha256"]:
+        """Checked by its CRC, which is ten times as quick as SHA-256 and came with format version 3."""
+        return self._checked(name, "crc32" if "crc32" in self._files.get(name, {}) else "sha256")
+
+    def _checked(self, name: str, digest: str) -> Path:
+        if name not in self or _DIGESTS[digest](self.folder / name) != self._files[name][digest]:
             raise self._damaged(name)
         return self.folder / name
 
@@ -109,7 +122,7 @@ class Bundle:
             if "sha256" not in self._files[name]:
                 problem = "its other files are whole, but its index is from an esgpfp that kept no digests"
                 raise InputError(f"{problem}; index it again with `esgpfp build --from`", self.folder)
-            self.path(name)
+            self._checked(name, "sha256")
 
     def copy(self, name: str, folder: Path) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -137,9 +150,8 @@ def seal(folder: Path, description: dict[str, Any]) -> None:
         if name.startswith(f"{INDEX}/") and name in earlier:  # it is large, and no later stage changes it
             files[name] = earlier[name]
         elif path.is_file() and name != MANIFEST:
-            files[name] = {"bytes": path.stat().st_size, "sha256": sha256(path)}
-            if name.startswith(f"{INDEX}/"):
-                files[name]["sampled_sha256"] = _sampled_sha256(path)
+            digests = "sha256", "sampled_sha256" if name.startswith(f"{INDEX}/") else "crc32"
+            files[name] = {"bytes": path.stat().st_size, **{digest: _DIGESTS[digest](path) for digest in digests}}
     manifest = {**description, "format_version": FORMAT_VERSION, "esgpfp": __version__, "files": files}
     manifest["checksum"] = _checksum(manifest)
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")

@@ -16,6 +16,7 @@ from esgpfp.core.ontology import Ontology
 from esgpfp.core.propagation import UNIT, raise_parents
 from esgpfp.core.scores import Scores, best_entries
 from esgpfp.core.vocabulary import BASES, CONFIDENCES, CONFIDENT, SCORE_DECIMALS, SUPPORT_COLUMNS
+from esgpfp.formats.known_tables import by_signature
 from esgpfp.formats.score_rows import read_score_rows
 from esgpfp.formats.text import TextFile
 from esgpfp.methods.method import LOW, Method
@@ -130,8 +131,8 @@ def _highest(tables: list[Matrix]) -> Matrix:
 
 def _source_name(file: TextFile) -> str:
     """The tool, where its output shows it, or else the file's name."""
-    if re.match(r"[^\t]+\t[0-9a-f]{32}\t", file.first_line):
-        return "InterProScan"
+    if (known := by_signature([file.first_line], ())) and known.name == "InterProScan":
+        return known.name
     if any("seed_ortholog" in line or "emapper" in line for line in file.head[:10]):
         return "eggNOG-mapper"
     return re.sub(r"[^\w.-]+", "_", re.sub(r"(\.(tsv|txt|csv|tab|gaf|gz|bz2|xz|zst))+$", "", Path(file.path).name))

@@ -8,9 +8,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from esgpfp import __version__
-from esgpfp.core.arrays import Matrix, entry_rows, positions, slices, strings, to_numpy, values_at, with_values
+from esgpfp.core.arrays import (
+    Matrix,
+    entry_rows,
+    keep_entries,
+    positions,
+    slices,
+    strings,
+    to_numpy,
+    values_at,
+    with_values,
+)
 from esgpfp.core.identifiers import accessions
 from esgpfp.core.ontology import CCO
+from esgpfp.core.propagation import propagate_units
 from esgpfp.formats.exports.export import Export
 from esgpfp.formats.table import Table, for_programs, joined, open_output
 from esgpfp.organisms.taxonomy import Taxonomy, ncbi_id
@@ -72,6 +83,9 @@ def _support(export: Export, names: pa.Array, terms: Matrix) -> pa.Array:
             cells = cells.where(place > 0)
             hits, source = (to_numpy(table.text(cells, name)) for name in ("support", "source"))
             found[place[place > 0] - 1] = np.where(hits != "", hits, source)
+    # An ancestor with no row of its own has the support of a term below it.
+    stated = propagate_units(keep_entries(places, found != ""), ontology, fill=True)
+    found = np.append("", found)[values_at(stated, entry_rows(terms), terms.indices)]
     return strings(["|".join(map(_with_database, (own or "prediction").split(","))) for own in found])
 
 
