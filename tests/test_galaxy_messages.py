@@ -36,6 +36,17 @@ def test_an_error_names_the_field_and_the_dataset():
     assert job.stderr.endswith('or check "Genetic code"\n')
 
 
+def test_an_unclear_table_is_sent_to_the_field_that_names_columns():
+    table = Path("dataset_1.dat").absolute()
+    table.write_text("Q63RL5\tGO:0009039\t0.5\t0.9\n")
+    mine = {"element_identifier": "mine.tsv", "source_path": str(table)}
+    words = "evaluate", table, "--truth", DATA / "truth.tsv", "--ontology", DATA / "go.obo.gz", "-o", "scores"
+    job = run_job("evaluate", {"others": [mine]}, *words)
+    assert 'give score=N under "Table with unclear columns", where N is' in job.stderr
+    job = run_job("evaluate", {"others": [mine], "columns": [{"table": mine}]}, *words, f"--columns={table}:score=9")
+    assert '"Its columns": "Predictions of other programs" (mine.tsv) has no column' in job.stderr
+
+
 def test_an_error_comes_first_in_the_panel_and_the_dataset_lists_the_problems():
     job = run_job("validate", {}, "--to", "verdict", "validate", "--", DATA / "submission_invalid.txt")
     assert job.returncode == 1

@@ -67,9 +67,8 @@ def test_each_command_is_a_function_a_tool_and_documented(command):
     ] == []
 
 
-# Galaxy sets outputs and resources itself, `explain` takes its settings from the predictions there, and
+# Galaxy sets outputs and memory itself, `explain` takes its settings from the predictions there, and
 # `benchmark` searches with the default engine. Only the data manager downloads, and a CAFA submission is always a zip.
-# Galaxy's own tools cut and name columns.
 NOT_IN_GALAXY = {
     "explain": {f"--{name.replace('_', '-')}" for name in vars(api.ScoreSettings())},
     "benchmark": {"--engine"},
@@ -87,9 +86,7 @@ def test_each_option_is_in_its_galaxy_tool_under_the_same_name(command):
     for name, body in reversed(macros):  # a macro uses only those above it
         text += body if name in text else ""
     flags = {option.opts[-1] for option in cli.esgpfp.commands[command].params if option.opts[-1].startswith("--")}
-    wanted = (
-        flags - {"--output", "--reference", "--threads", "--memory", "--columns"} - NOT_IN_GALAXY.get(command, set())
-    )
+    wanted = flags - {"--output", "--reference", "--memory"} - NOT_IN_GALAXY.get(command, set())
     assert [flag for flag in wanted if not re.search(rf"{flag}\b|'{flag[2:]}'", text)] == []
 
 

@@ -105,6 +105,19 @@ class ServedGalaxy(ServedTest):
         alone = self.start_tool("evaluate", {"others": [truth], "truth": truth, "extras|bootstrap": 10})
         self.assertNotIn("comparisons", alone)
 
+    def test_an_unclear_table_is_read_once_its_columns_are_named(self):
+        pasted = self.galaxy.tools.paste_content("Q63RL5\tGO:0005886\t0.5\t0.9\n", self.history, file_type="tabular")
+        table = self.finished(pasted["outputs"][0])
+        named = {"columns_0|table": table, "columns_0|roles": "protein=1,score=4"}
+        inputs = {"others": [table], "truth": self.upload(DATA / "truth.tsv")}
+        refused, read = (self.start_tool("evaluate", own)["summary"] for own in (inputs, inputs | named))
+        joined = self.start_tool(
+            "predict", named | {"queries": self.upload(DATA / "queries.fasta"), "add_terms": table}
+        )
+        self.assertIn('give score=N under "Table with unclear columns"', self.error(refused))
+        self.assertIn("\tall\tfmax\t", self.content(read))
+        self.assertRegex(self.content(joined["predictions"]), r"Q63RL5\tGO:0005886\t0\.9.*other_tool")
+
     def test_the_data_manager_installs_from_urls_once(self):
         handler = functools.partial(SimpleHTTPRequestHandler, directory=DATA)
         with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:

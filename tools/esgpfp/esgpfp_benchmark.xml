@@ -12,7 +12,9 @@
                 --taxonomy '$taxonomy'
             #end if
             #if $design.kind == 'holdout'
-                --per-species $design.per_species
+                #if str($design.per_species)
+                    --per-species $design.per_species
+                #end if
                 --seed $design.seed
                 $design.require_hit
                 #for $clade in str($design.hold_out or '').split(',')
@@ -34,6 +36,7 @@
             #for $taxon in str($advanced.species or '').split()
                 --species '$taxon'
             #end for
+            @COLUMNS_OF_TABLES@
             @THREADS@
         @DONE@
     ]]></command>
@@ -48,7 +51,7 @@
                 <option value="releases">By time: a later release of the annotations</option>
             </param>
             <when value="holdout">
-                <param argument="--per-species" type="integer" min="1" value="200" label="Targets for each species"/>
+                <param argument="--per-species" type="integer" min="1" optional="true" label="Targets for each species" help="Leave empty for 200, and at most a fifth of all proteins."/>
                 <param argument="--hold-out" type="text" value="" optional="true" label="Clades to hold out whole" help="Names or NCBI ids with commas between, such as Bacillus. They leave the reference and give the targets, as if they were new genomes. This needs the taxonomy or a UniProt flat file.">
                     <expand macro="plain_text" pattern="[A-Za-z0-9 .,:()/_-]*" message="Give names or ids with commas between."/>
                 </param>
@@ -73,6 +76,7 @@
                 <expand macro="plain_text" pattern="[0-9 ]*" message="Give numbers with spaces between."/>
             </param>
         </section>
+        <expand macro="columns"/>
     </inputs>
     <outputs>
         <data name="targets" format="fasta" from_work_dir="results/targets.fasta" label="${tool.name} on ${on_string}: targets"/>

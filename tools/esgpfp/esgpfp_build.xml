@@ -17,6 +17,7 @@
             --engine '$advanced.engine'
             --evidence '$advanced.evidence'
             $advanced.keep_unannotated
+            @COLUMNS_OF_TABLES@
             @PRECOMPUTING@
             @REFERENCE_OUTPUTS@
         @DONE@
@@ -35,6 +36,7 @@
             <param argument="--keep-unannotated" type="boolean" truevalue="--keep-unannotated" falsevalue="" checked="false" label="Keep proteins with no annotation"/>
             <expand macro="training"/>
         </section>
+        <expand macro="columns"/>
     </inputs>
     <outputs>
         <expand macro="reference_outputs" label="esgpfp reference from ${on_string}"/>

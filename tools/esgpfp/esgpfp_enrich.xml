@@ -17,6 +17,7 @@
             #if $genes
                 --genes '$genes'
             #end if
+            @COLUMNS_OF_TABLES@
             --confidence '$confidence'
             --fdr $fdr &&
         mv 'figure.$plot' figure
@@ -40,6 +41,7 @@
             <option value="pdf">PDF</option>
             <option value="png">PNG</option>
         </param>
+        <expand macro="columns"/>
     </inputs>
     <outputs>
         <expand macro="table" name="enriched" columns="term,name,aspect,study_count,study_size,population_count,population_size,fold_enrichment,p_value,fdr,genes"/>

@@ -62,6 +62,7 @@
                 --write-ia ia.tsv
             #end if
             --plot 'curves.$extras.plot_format'
+            @COLUMNS_OF_TABLES@
             -o results
             @THREADS@ &&
         mv 'curves.$extras.plot_format' plot &&
@@ -127,6 +128,7 @@
                 <option value="png">PNG</option>
             </param>
         </section>
+        <expand macro="columns"/>
     </inputs>
     <outputs>
         <expand macro="table" name="summary" columns="method,aspect,metric,value,threshold" folder="results"/>

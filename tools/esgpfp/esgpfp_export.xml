@@ -54,6 +54,7 @@
             #if $target.format == 'slim' and $target.slim
                 --slim '$target.slim'
             #end if
+            @COLUMNS_OF_TABLES@
             #if $summary
                 --summary '$summary'
             #end if
@@ -133,6 +134,7 @@
                 <expand macro="max_terms"/>
             </when>
         </conditional>
+        <expand macro="columns"/>
     </inputs>
     <outputs>
         <data name="exported" format="tabular" from_work_dir="exported" label="#echo $target.author if $target.format == 'cafa' else '%s on %s: %s' % ($tool.name, $on_string, $target.format)#">

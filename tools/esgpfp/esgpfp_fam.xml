@@ -11,6 +11,7 @@
             --min-probability $min_probability
             --min-count $advanced.min_count
             --pseudo-count $advanced.pseudo_count
+            @THREADS@
         @DONE@
     ]]></command>
     <expand macro="form"/>

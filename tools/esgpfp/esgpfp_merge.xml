@@ -49,7 +49,8 @@
 **What it does**
 
 Joins the tables that *esgpfp predict*, *search* or *score* made from the parts of *esgpfp split*. The result has
-one heading, and the proteins in their first order. Parts made with different settings or references are refused.
+one heading, and the proteins in their first order. It needs every part, all made with the same
+settings and reference.
     ]]></help>
     <expand macro="citations"/>
 </tool>

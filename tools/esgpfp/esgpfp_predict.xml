@@ -22,6 +22,7 @@
         <expand macro="score_options"/>
         <expand macro="search_options"/>
         <param name="gene_calls" type="boolean" checked="false" label="Also output the called genes and their proteins" help="For contigs."/>
+        <expand macro="columns"/>
     </inputs>
     <outputs>
         <data name="genes" format="gff3" from_work_dir="results/genes.gff3" label="${tool.name} on ${on_string}: called genes">

@@ -23,6 +23,7 @@
             #if $advanced.engine != 'same'
                 --engine '$advanced.engine'
             #end if
+            $advanced.no_neighbors
             @PRECOMPUTING@
             @REFERENCE_OUTPUTS@
         @DONE@
@@ -39,6 +40,7 @@
                 <option value="same">The same as before</option>
                 <expand macro="engine_options"/>
             </param>
+            <param argument="--no-neighbors" type="boolean" truevalue="--no-neighbors" falsevalue="" checked="false" label="Drop the stored neighbors" help="If the engine changes, they are otherwise computed again."/>
             <expand macro="training"/>
         </section>
     </inputs>

@@ -30,6 +30,7 @@
         <section name="imported" title="Hits from another program" expanded="false">
             <expand macro="imported_queries" help="So that the summary also lists those with no hit."/>
         </section>
+        <expand macro="columns"/>
     </inputs>
     <outputs>
         <expand macro="scored_tables"/>

@@ -59,7 +59,7 @@
                 <element name="part_0001">
                     <assert_contents>
                         <has_text text="&gt;" n="2"/>
-                        <has_line line="&gt;A7UXE4"/>
+                        <has_text text="&gt;A7UXE4 esgpfp-part=1/3@"/>
                     </assert_contents>
                 </element>
             </output_collection>

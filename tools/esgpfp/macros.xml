@@ -186,6 +186,22 @@
         <validator type="regex" message="@MESSAGE@">^(@PATTERN@)$</validator>
     </xml>
 
+    <xml name="columns">
+        <repeat name="columns" title="Table with unclear columns" help="Only if a message asks for it.">
+            <param name="table" type="data" format="tabular,tabular.gz,csv,tsv,txt" label="Table" help="One that you chose above.">
+                <expand macro="only_own_tables"/>
+            </param>
+            <param name="roles" argument="--columns" type="text" optional="false" label="Its columns" help="By number or name, as in protein=1,term=3,score=none.">
+                <expand macro="plain_text" pattern="\w+=[^:]+" message="Write it like protein=1,term=3,score=none."/>
+            </param>
+        </repeat>
+    </xml>
+    <token name="@COLUMNS_OF_TABLES@"><![CDATA[
+        #for $own in $columns
+            --columns '$own.table:$own.roles'
+        #end for
+    ]]></token>
+
     <xml name="seed" token_help="">
         <param argument="--seed" type="integer" min="0" max="2147483647" value="1" label="Random seed" help="@HELP@"/>
     </xml>
@@ -412,6 +428,10 @@ the description.
         #if $add_terms
             --add-terms added/other_tool
         #end if
+        #for $own in $columns
+            #set $table = 'added/other_tool' if str($own.table) == str($add_terms) else $own.table
+            --columns '$table:$own.roles'
+        #end for
         --min-score $limits.min_score
         #if str($limits.top_k)
             --top-k $limits.top_k

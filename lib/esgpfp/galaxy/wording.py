@@ -12,11 +12,14 @@ PANEL_LENGTH = 250  # Galaxy keeps 255 characters of a job's messages for the hi
 NAME_LENGTH = 48
 BEST_KNOWN = "esgpfp_predict"  # of the tools that have an option
 
-# What no form has a field or a tool for.
+# What the forms' labels alone cannot put right.
 PHRASES = {
     "--memory": "the job's memory (an administrator sets it)",
     "--threads": "cores",
     "-r": '"Reference"',
+    "--columns:": '"Its columns":',
+    "--columns names": '"Table with unclear columns" names',
+    "not a table of this command; spell both the same": "not among this job's tables; choose one of those",
     "`esgpfp info`": "the reference's description",
     "`esgpfp split -r`": "esgpfp split, run on the reference",
     "the folder that `esgpfp build` made": "one from esgpfp build, or its zip as it was downloaded",
@@ -27,6 +30,7 @@ PHRASES = {
 }
 _QUOTED = r"(?<!\w)'[^']*'(?!\w)"  # a user's own text, which stays as it is
 _COMMAND = r"`(?:esgpfp )?(?P<command>[a-z]+)(?P<options>[^`]*)`"
+_COLUMNS = r"--columns '?[^:]+:(?P<roles>\w+=[\w=,]*\w)'?"
 _OPTION = r"(?<![\w-])(?P<flag>--[a-z][a-z0-9-]*)(?: (?P<value>[a-z0-9]+)\b)?"
 
 
@@ -38,7 +42,7 @@ class Wording:
         self.forms = {path.stem: Form.read(path) for path in others}
         self.phrases = PHRASES | self._paths(inputs, command)
         known = "|".join(map(re.escape, sorted(self.phrases, key=len, reverse=True)))
-        self.pattern = re.compile(rf"(?<![\w-])(?P<phrase>{known})(?![\w-])|{_QUOTED}|{_COMMAND}|{_OPTION}")
+        self.pattern = re.compile(rf"(?<![\w-])(?P<phrase>{known})(?![\w-])|{_QUOTED}|{_COMMAND}|{_COLUMNS}|{_OPTION}")
 
     def __call__(self, line: str) -> str | None:
         """Nothing, for a line that only says where files were written."""
@@ -48,7 +52,8 @@ class Wording:
 
     def _paths(self, inputs: Mapping[str, Any], command: Sequence[str]) -> dict[str, str]:
         labels = {field.name: field.label for field in self.form.fields}
-        names = {path: f'"{labels[field]}" ({_shortened(name)})' for field, name, path in _datasets(inputs)}
+        datasets = reversed(list(_datasets(inputs)))  # one that is chosen twice goes by its first field
+        names = {path: f'"{labels[field]}" ({_shortened(name)})' for field, name, path in datasets}
         for flag, word in pairwise(command):
             if "/" in word and Path(word).is_symlink():
                 names[word] = names.get(str(Path(word).readlink()), word)
@@ -62,6 +67,8 @@ class Wording:
                 return self.phrases[match["phrase"]]
             if match["command"]:
                 return self._tool(match["command"], match["options"].split()) or match[0]
+            if match["roles"]:
+                return f'{match["roles"]} under "Table with unclear columns"'
             return self._field(match["flag"], match["value"], form) if match["flag"] else match[0]
 
         return self.pattern.sub(replacement, text)

@@ -20,6 +20,8 @@
                     --$file '$files[$file]'
                 #end if
             #end for
+            #set $columns = $files.columns if $files.source == 'history' else []
+            @COLUMNS_OF_TABLES@
             --engine '$advanced.engine'
             --evidence '$advanced.evidence'
             @PRECOMPUTING@ &&
@@ -63,6 +65,7 @@ $row[0] $row[1]
                 <expand macro="source_files"/>
                 <expand macro="taxonomy"/>
                 <expand macro="constraints"/>
+                <expand macro="columns"/>
             </when>
         </conditional>
         <expand macro="precomputing"/>
