@@ -53,10 +53,12 @@
             <param name="train" value="false"/>
             <section name="advanced">
                 <param name="engine" value="psiblast"/>
+                <param name="no_neighbors" value="true"/>
             </section>
             <output name="description">
                 <assert_contents>
                     <has_text text="engine: psiblast"/>
+                    <has_text text="stored neighbors: no"/>
                     <has_text text="trained: no"/>
                 </assert_contents>
             </output>

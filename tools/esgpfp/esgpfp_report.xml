@@ -45,7 +45,7 @@
                 </assert_contents>
             </output>
             <assert_stderr>
-                <has_text text="Wrote 5 pages"/>
+                <has_text text="Wrote 8 pages"/>
             </assert_stderr>
         </test>
     </tests>

@@ -17,6 +17,8 @@ PHRASES = {
     "--memory": "the job's memory (an administrator sets it)",
     "--threads": "cores",
     "-r": '"Reference"',
+    "--no-train was given": '"Train the models" is off',
+    "With --no-train": "With no training",
     "--columns:": '"Its columns":',
     "--columns names": '"Table with unclear columns" names',
     "not a table of this command; spell both the same": "not among this job's tables; choose one of those",
