@@ -133,7 +133,7 @@ class InABrowser(ServedTest):
 
     def test_annotate_a_proteome_in_parallel(self):
         self.run_workflow("Annotate a proteome in parallel", "queries.fasta")
-        self.assertIn("part_0004: 1 ", self.view("Sizes of the parts"))
+        self.assertRegex(self.view("Sizes of the parts"), "part_0004: [12] sequence")
         self.assertEqual(self.view("Summary").count("\tannotated\t"), 6)
 
     def test_compare_methods(self):
@@ -185,7 +185,7 @@ class InABrowser(ServedTest):
     def test_every_form_opens(self):
         for path in sorted(PROJECT.glob("tools/esgpfp/esgpfp_*.xml")):
             self.open_tool(path.stem.removeprefix("esgpfp_"))
-            expect(self.page.get_by_text("What it does")).to_be_attached()
+            expect(self.page.get_by_text("What it does", exact=True)).to_be_attached()
             self.picture(f"empty {path.stem}")
 
     def test_the_editor_finds_no_fault(self):

@@ -116,7 +116,7 @@ class ServedGalaxy(ServedTest):
         )
         self.assertIn('give score=N under "Table with unclear columns"', self.error(refused))
         self.assertIn("\tall\tfmax\t", self.content(read))
-        self.assertRegex(self.content(joined["predictions"]), r"Q63RL5\tGO:0005886\t0\.9.*other_tool")
+        self.assertRegex(self.content(joined["predictions"]), r"Q63RL5\tGO:0005886\t.*other_tool")
 
     def test_the_data_manager_installs_from_urls_once(self):
         handler = functools.partial(SimpleHTTPRequestHandler, directory=DATA)

@@ -21,7 +21,7 @@
                 #end if
             #end if
             &&
-        (cd parts && grep -Hc '^>' part_*.fasta) | sed 's/.fasta:/: /; s/\$/ sequences/' > '$listing'
+        (cd parts && grep -Hc '^>' part_*.fasta) | sed 's/.fasta:/: /; s/\$/ sequences/; s/: 1 sequences/: 1 sequence/' > '$listing'
         @DONE@
     ]]></command>
     <expand macro="form"/>
