@@ -7,7 +7,7 @@
         <edam_operations>
             <edam_operation>operation_1777</edam_operation>
         </edam_operations>
-        <!-- The package brings MMseqs2 and BLAST+, in versions that can be installed beside its Python libraries. -->
+        <!-- The package brings MMseqs2 and BLAST+, so that no pin here conflicts with its Python libraries. -->
         <requirements>
             <requirement type="package" version="@TOOL_VERSION@">esgpfp</requirement>
         </requirements>
