@@ -20,6 +20,7 @@
         <label id="esgpfp_label_run_in_parallel" text="Run in parallel"/>
         <tool file="esgpfp/esgpfp_split.xml"/>
         <tool file="esgpfp/esgpfp_merge.xml"/>
+        <tool file="esgpfp/esgpfp_merge_runs.xml"/>
         <tool file="esgpfp/esgpfp_neighbors.xml"/>
     </section>
 </toolbox>

@@ -3,10 +3,13 @@
 import argparse
 from pathlib import Path
 
+from esgpfp import api
+from new_genome import calibration
 from timing import ESGPFP, markdown, once, read_table, timed, with_interval
 
 METHODS = {
     "blend": ["blend"],
+    "consensus": ["consensus"],
     "vote, experimental": ["vote", "--experimental-only"],
     "vote, identity": ["vote", "--vote-weight", "identity"],
     "vote, bits": ["vote"],
@@ -20,7 +23,7 @@ REMOTE_IDENTITY = 0.35
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reference", type=Path, required=True, help="trained, with stored neighbors")
+    parser.add_argument("--reference", type=Path, required=True, help="trained for the blend, with stored neighbors")
     parser.add_argument("--cafa2", type=Path, required=True)
     parser.add_argument("--work", type=Path, required=True)
     args = parser.parse_args()
@@ -50,6 +53,7 @@ def main() -> None:
             for method, own in summary[summary["metric"] == metric].groupby("method", sort=False)
         ]
         print(markdown(table))
+    print("Blend:", calibration(read_table(files[0]), cafa / "truth.tsv", api.Reference(args.reference)))
     print("Remote targets:", remote.query("metric == 'proteins' and method == 'blend'")["value"].tolist())
     tests = read_table(work / "scored/comparisons.tsv").query("method == 'blend' and metric in ('fmax', 'smin')")
     print(tests[tests["against"].str.startswith("vote")].to_string(index=False))

@@ -18,10 +18,9 @@ from esgpfp.learning.calibration import calibration_error, reliability
 from esgpfp.learning.card import HeldOut
 
 METHODS = {
-    "consensus": api.ScoreSettings(),
+    "consensus": api.ScoreSettings(ancestors=True),
     "top hit": api.ScoreSettings(method="top"),
-    "ESG, two levels": api.ScoreSettings(method="esg"),
-    "ESG, one level": api.ScoreSettings(method="esg", use_levels=1),
+    "ESG, one level": api.ScoreSettings(method="esg"),
     "vote, bits": api.ScoreSettings(method="vote"),
     "vote, identity": api.ScoreSettings(method="vote", vote_weight="identity"),
 }
@@ -55,7 +54,12 @@ def main() -> None:
         hits, answers = work / f"{taxon}.hits.tsv", work / f"{taxon}.truth.tsv"
         truth[truth["protein"].isin(own)].to_csv(answers, sep="\t", index=False)
         if not hits.exists():
-            api.search({name: sequences[name] for name in own}, reference=reference, output=hits)
+            api.search(
+                {name: sequences[name] for name in own},
+                reference=reference,
+                output=hits,
+                settings=api.SearchSettings(levels=1),
+            )
         runs = {name: api.score(hits, reference=reference, settings=settings) for name, settings in METHODS.items()}
         summary = api.evaluate(runs.values(), names=runs, truth=answers, reference=reference, ia=given.ia)
         rows.append(summary.query("aspect == 'all' and metric.str.startswith('confident')").assign(taxon=taxon))

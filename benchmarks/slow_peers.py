@@ -1,10 +1,9 @@
-"""The peers that can be run only on a sample. Each gives its core-seconds for one protein, and its predictions."""
+"""The peers that can be run only on a sample. Each gives its core-seconds for one protein."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from esgpfp.core.arrays import positions
-from esgpfp.core.ontology import ASPECTS
 from esgpfp.core.reference import Reference
 from esgpfp.formats.fasta import write_fasta
 from timing import ESGPFP, read_table, timed
@@ -13,7 +12,7 @@ Sample = list[tuple[str, str]]
 HITS_SEARCHED = 16
 
 
-def metastudent(sample: Sample, work: Path, threads: int) -> tuple[float, Path]:
+def metastudent(sample: Sample, work: Path, threads: int) -> float:
     def run(part: int) -> float:
         write_fasta(work / f"part{part}.fasta", sample[part::threads])
         command = "metastudent", "-i", f"part{part}.fasta", "-o", f"part{part}", "--silent", "--no-names"
@@ -21,17 +20,11 @@ def metastudent(sample: Sample, work: Path, threads: int) -> tuple[float, Path]:
 
     with ThreadPoolExecutor(threads) as pool:
         core_seconds = sum(pool.map(run, range(threads)))
-    predictions = work / "metastudent.tsv"
-    tables = (work / f"part{part}.{aspect}.txt" for part in range(threads) for aspect in ASPECTS)
-    predictions.write_text("".join(table.read_text() for table in tables))
-    return core_seconds / len(sample), predictions
+    return core_seconds / len(sample)
 
 
-def paper(sample: Sample, work: Path, psiblast: Path) -> tuple[float, Path]:
-    """ESG searches with the query and then with its 50 best hits.
-
-    A few of those hits stand for all in the time, so the predictions are ESG's first level alone.
-    """
+def paper(sample: Sample, work: Path, psiblast: Path) -> float:
+    """ESG searches with the query and then with its 50 best hits, a few of which stand for all here."""
     queries, options = work / "sample.fasta", ("-r", psiblast, "--levels", 1)
     write_fasta(queries, sample)
     first = timed(ESGPFP, "predict", queries, *options, "--method", "esg", "-o", work / "paper").core_seconds
@@ -42,4 +35,4 @@ def paper(sample: Sample, work: Path, psiblast: Path) -> tuple[float, Path]:
     sequences = reference.sequences.take(reference.sequence_of[positions(subjects, reference.proteins)])
     write_fasta(queries, zip(subjects, sequences.to_pylist(), strict=True))
     second = timed(ESGPFP, "search", queries, *options, "-o", work / "sample.tsv").core_seconds
-    return first / len(sample) + 50 * second / len(subjects), work / "paper/predictions.tsv"
+    return first / len(sample) + 50 * second / len(subjects)

@@ -1,6 +1,6 @@
-"""esgpfp beside its peers: time on a proteome and on the CAFA2 targets, and mean Fmax on those targets.
+"""esgpfp beside its peers: time on proteomes and on the CAFA2 targets, and the size of its results.
 
-Needs mmseqs2, diamond-aligner, ncbi-blast+ and metastudent. docs/benchmarks.md describes the data.
+Needs mmseqs2 and diamond-aligner, and for --slow, ncbi-blast+ and metastudent. docs/benchmarks.md describes the data.
 """
 
 import argparse
@@ -12,106 +12,91 @@ from pathlib import Path
 import slow_peers
 from esgpfp.formats.fasta import read_fasta, write_fasta
 from esgpfp.formats.text import TextFile
-from timing import ESGPFP, markdown, once, read_table, timed, with_interval, write_subset
+from timing import ESGPFP, markdown, once, timed
 
 THREADS = len(os.sched_getaffinity(0))
 QUERIES = object()  # stands for the FASTA file in a command
-PROTEOME_SAMPLE = 8
+SLOW_SAMPLE = 8
+PEER = "MMseqs2 `-s 7.5 --max-seqs 100`, search alone"
 
 
-class Race:
-    """Commands run in the work folder. Ours write `out/predictions.tsv`, and the search programs `hits.m8`."""
+def programs(reference: Path) -> dict[str, tuple[object, ...]]:
+    ours = ESGPFP, "predict", QUERIES, "-o", "out", "-r", reference
+    mmseqs = "mmseqs", "easy-search", QUERIES, "peer", "hits.m8", "tmp", "--db-load-mode", 2, "--threads", THREADS
+    diamond = "diamond", "blastp", "-q", QUERIES, "-d", "peer", "-o", "hits.m8", "--threads", THREADS
+    return {
+        PEER: (*mmseqs, "-s", 7.5, "--max-seqs", 100),
+        "esgpfp": ours,
+        "esgpfp, two-level ESG with stored neighbors": (*ours, "--method", "esg"),
+        "esgpfp, blend": (*ours, "--method", "blend"),
+        "DIAMOND as eggNOG-mapper runs it, search alone": (
+            *diamond,
+            "--sensitive",
+            "--iterate",
+            "-e",
+            0.001,
+            "--top",
+            3,
+        ),
+    }
 
-    def __init__(self, args: argparse.Namespace):
-        self.work, self.cafa = args.work.absolute(), args.cafa2.absolute()
-        self.work.mkdir(exist_ok=True)
-        sequences = args.swissprot.absolute() / "sequences.fasta"
-        files = "--sequences", sequences, "--annotations", args.swissprot / "annotations.tsv"
-        self.plain = once(self.work / "plain", "build", *files, "--ontology", self.cafa / "go.obo.gz", "--no-train")
-        self.full = once(self.work / "full", "build", "--from", self.plain, "--neighbors")
-        if not (self.work / "peer.idx").exists():
-            timed("mmseqs", "createdb", sequences, "peer", folder=self.work)
-            timed("mmseqs", "createindex", "peer", "tmp", folder=self.work)
-        if not (self.work / "peer.dmnd").exists():
-            timed("diamond", "makedb", "--in", sequences, "-d", "peer", folder=self.work)
 
-        self.queries = {"Proteome": self.work / "proteome.fasta", "CAFA2": self.cafa / "targets.fasta"}
-        write_fasta(self.queries["Proteome"], (record[:2] for record in read_fasta(TextFile(args.proteome))))
-        self.records = {name: [own[:2] for own in read_fasta(TextFile(path))] for name, path in self.queries.items()}
-        self.samples = {
-            name: random.Random(1).sample(self.records[name], size)
-            for name, size in (("Proteome", PROTEOME_SAMPLE), ("CAFA2", args.sample))
-        }
-        chosen = dict(self.samples["CAFA2"])
-        _, self.sample_truth = write_subset(self.queries["CAFA2"], self.cafa / "truth.tsv", chosen, self.work / "some")
+def race(commands: dict[str, tuple[object, ...]], fasta: Path, reference: Path, work: Path) -> dict[str, str]:
+    """Each program's time, and how many times as fast as the first it is."""
+    seconds, found, proteins = {}, {}, sum(1 for _ in read_fasta(TextFile(fasta)))
+    for name, command in commands.items():
+        for leftover in ("tmp", "out"):
+            shutil.rmtree(work / leftover, ignore_errors=True)
+        timed("cksum", reference / "index/targets.idx" if command[0] == ESGPFP else work / "peer.idx")  # into memory
+        seconds[name] = timed(*(fasta if word is QUERIES else word for word in command), folder=work).seconds
+        found[name] = f"{seconds[name]:.1f} s" + f" ({seconds[PEER] / seconds[name]:.1f}x)" * (name != PEER)
+        if name == "esgpfp":
+            written = sum(path.stat().st_size for path in (work / "out").iterdir())
+            found["esgpfp's results, for each protein"] = f"{written / proteins / 1000:.1f} KB"
+        print(fasta.name, found, flush=True)
+    return found
 
-    def fmax(self, predictions: Path, truth: Path) -> str:
-        given = "--truth", truth, "--ontology", self.cafa / "go.obo.gz", "--bootstrap", 1000
-        timed(ESGPFP, "evaluate", predictions, *given, "-o", self.work / "scored")
-        summary = read_table(self.work / "scored/summary.tsv")
-        return with_interval(summary.query("aspect == 'all' and metric == 'fmax'").iloc[0])
 
-    def row(self, name: str, *command: object, on_cafa: bool = True) -> dict[str, object]:
-        """A peer's hits get the better vote, untimed."""
-        found: dict[str, object] = {"Program": name}
-        for label in self.queries if on_cafa else ["Proteome"]:
-            shutil.rmtree(self.work / "tmp", ignore_errors=True)
-            cost = timed(*(self.queries[label] if word is QUERIES else word for word in command), folder=self.work)
-            found[label] = f"{cost.seconds:.1f} s"
-        if on_cafa:
-            predictions = self.work / "out/predictions.tsv"
-            if command[0] != ESGPFP:
-                vote = "--method", "vote", "--vote-weight", "identity", "--queries", self.queries["CAFA2"]
-                timed(ESGPFP, "score", self.work / "hits.m8", "-r", self.plain, "-o", predictions, *vote)
-            found["Mean Fmax"] = self.fmax(predictions, self.cafa / "truth.tsv")
-            found["On the sample"] = self.fmax(predictions, self.sample_truth)
-        print(found, flush=True)
-        return found
-
-    def fast_rows(self) -> list[dict[str, object]]:
-        ours = ESGPFP, "predict", QUERIES, "-o", "out", "-r"
-        esg = *ours, self.full, "--method", "esg"
-        mmseqs = "mmseqs", "easy-search", QUERIES, "peer", "hits.m8", "tmp", "--db-load-mode", 2, "--threads", THREADS
-        diamond = "diamond", "blastp", "-q", QUERIES, "-d", "peer", "-o", "hits.m8", "--threads", THREADS
-        timed("cksum", self.work / "peer.idx", self.full / "index/targets.idx")  # both start with the index in memory
-        return [
-            self.row("MMseqs2 `-s 7.5 --max-seqs 100`, search alone", *mmseqs, "-s", 7.5, "--max-seqs", 100),
-            self.row("esgpfp, consensus", *ours, self.full),
-            self.row("esgpfp, blend", *ours, self.full, "--method", "blend"),
-            self.row("esgpfp, two-level ESG, stored neighbors", *esg),
-            self.row("the same, `--sensitivity fast`", *esg, "--sensitivity", "fast"),
-            self.row("the same, `--sensitivity sensitive`", *esg, "--sensitivity", "sensitive"),
-            self.row("esgpfp, two-level ESG, no stored neighbors", *ours, self.plain, "--method", "esg", on_cafa=False),
-            self.row("DIAMOND `--very-sensitive`, search alone", *diamond, "--very-sensitive", "-k", 100),
-        ]
-
-    def slow_rows(self) -> list[dict[str, object]]:
-        """Their times are scaled up from the samples."""
-        psiblast = once(self.work / "psiblast", "build", "--from", self.plain, "--engine", "psiblast", "--no-train")
-        peers = {
-            "metastudent": lambda sample: slow_peers.metastudent(sample, self.work, THREADS),
-            "The paper's 51 PSI-BLAST searches a protein": lambda sample: slow_peers.paper(sample, self.work, psiblast),
-        }
-        rows = []
-        for name, peer in peers.items():
-            found: dict[str, object] = {"Program": name}
-            for label, sample in self.samples.items():
-                core_seconds, predictions = peer(sample)
-                found[label] = f"{core_seconds * len(self.records[label]) / THREADS / 3600:.1f} h"
-            rows.append(found | {"On the sample": self.fmax(predictions, self.sample_truth)})
-            print(rows[-1], flush=True)
-        return rows
+def slow_race(fasta: Path, reference: Path, work: Path) -> dict[str, str]:
+    """Scaled up from a sample."""
+    psiblast = "--engine", "psiblast", "--no-train", "--no-neighbors"
+    psiblast = once(work / "psiblast", "build", "--from", reference, *psiblast)
+    records = [record[:2] for record in read_fasta(TextFile(fasta))]
+    sample = random.Random(1).sample(records, SLOW_SAMPLE)
+    core_seconds = {
+        "metastudent": slow_peers.metastudent(sample, work, THREADS),
+        "The ESG paper's 51 PSI-BLAST searches a protein": slow_peers.paper(sample, work, psiblast),
+    }
+    return {name: f"{each * len(records) / THREADS / 3600:.1f} h" for name, each in core_seconds.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--swissprot", type=Path, required=True, help="folder with sequences.fasta and annotations.tsv")
-    parser.add_argument("--cafa2", type=Path, required=True)
-    parser.add_argument("--proteome", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True, help="references and indexes found here are used again")
-    parser.add_argument("--sample", type=int, default=80, help="CAFA2 targets for the two slow peers")
-    race = Race(parser.parse_args())
-    print(markdown(race.fast_rows() + race.slow_rows()))
+    parser.add_argument("queries", type=Path, nargs="+", help="FASTA files")
+    parser.add_argument(
+        "--reference", type=Path, required=True, help="with stored neighbors, and trained for the blend"
+    )
+    parser.add_argument("--sequences", type=Path, required=True, help="the reference's, for the peers")
+    parser.add_argument("--work", type=Path, required=True, help="the peers' indexes found here are used again")
+    parser.add_argument("--skip", nargs="*", default=[], help="leave out the programs with these words in their names")
+    parser.add_argument("--slow", action="store_true", help="also the peers that take hours")
+    given = parser.parse_args()
+    work, reference = given.work.absolute(), given.reference.absolute()
+    commands = {name: own for name, own in programs(reference).items() if not any(word in name for word in given.skip)}
+    work.mkdir(exist_ok=True)
+    if not (work / "peer.idx").exists():
+        timed("mmseqs", "createdb", given.sequences.absolute(), "peer", folder=work)
+        timed("mmseqs", "createindex", "peer", "tmp", folder=work)
+    if not (work / "peer.dmnd").exists():
+        timed("diamond", "makedb", "--in", given.sequences.absolute(), "-d", "peer", folder=work)
+
+    columns, fasta = {}, work / "queries.fasta"
+    for path in given.queries:
+        write_fasta(fasta, (record[:2] for record in read_fasta(TextFile(path))))
+        columns[path.name] = race(commands, fasta, reference, work)
+        columns[path.name] |= slow_race(fasta, reference, work) if given.slow else {}
+    rows = next(iter(columns.values()))
+    print(markdown([{"Program": row} | {name: own[row] for name, own in columns.items()} for row in rows]))
 
 
 if __name__ == "__main__":

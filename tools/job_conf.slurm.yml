@@ -45,3 +45,4 @@ tools:
   - {id: esgpfp_validate, environment: esgpfp_small}
   - {id: esgpfp_split, environment: esgpfp_small}
   - {id: esgpfp_merge, environment: esgpfp_small}
+  - {id: esgpfp_merge_runs, environment: esgpfp_small}

@@ -119,7 +119,7 @@ class BuildSettings(Settings):
     train: bool = option(True, bool, "Fit consensus; on a small reference, also the blend and PFP's expected accuracy.")
     train_for: tuple[str, ...] = option(
         (),
-        ("consensus", "blend", "pfp"),
+        ("consensus", "blend"),
         "Fit this method's model, even if that is slow or --from has one.",
         repeats="train-for",
     )

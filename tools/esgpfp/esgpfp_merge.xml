@@ -6,7 +6,7 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
         #if not len($tables)
-            { echo 'Error: no part has a result, since an earlier step failed; the first red dataset in the history says why' >&2; false; } &&
+            @NO_PART@ &&
         #end if
         esgpfp-galaxy '$__tool_directory__/esgpfp_merge.xml' '$form'
             merge -o merged.tsv

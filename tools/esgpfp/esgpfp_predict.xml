@@ -13,6 +13,9 @@
             @SCORE_OPTIONS@
             @THREADS@ &&
         touch results/genes.gff3 results/proteins.faa
+        #if $packed
+            && tar -cf run.tar -C results summary.tsv predictions.tsv hits.tsv
+        #end if
         @DONE@
     ]]></command>
     <expand macro="form"/>
@@ -22,6 +25,7 @@
         <expand macro="score_options"/>
         <expand macro="search_options"/>
         <param name="gene_calls" type="boolean" checked="false" label="Also output the called genes and their proteins" help="For contigs."/>
+        <param name="packed" type="boolean" checked="false" label="Pack the results into one dataset" help="For the parts of a split job, which 'esgpfp merge runs' then joins."/>
         <expand macro="columns"/>
     </inputs>
     <outputs>
@@ -31,8 +35,19 @@
         <data name="proteins" format="fasta" from_work_dir="results/proteins.faa" label="${tool.name} on ${on_string}: called proteins">
             <filter>gene_calls</filter>
         </data>
-        <expand macro="table" name="hits" columns="@HITS_COLUMNS@" folder="results"/>
-        <expand macro="scored_tables" folder="results"/>
+        <!-- When a job over a collection is run again, Galaxy 26.1 puts back only every second one of its outputs. -->
+        <data name="run" format="tar" from_work_dir="run.tar" label="${tool.name} on ${on_string}: packed results">
+            <filter>packed</filter>
+        </data>
+        <expand macro="table" name="hits" columns="@HITS_COLUMNS@" folder="results">
+            <filter>not packed</filter>
+        </expand>
+        <expand macro="table" name="predictions" columns="@PREDICTIONS_COLUMNS@" folder="results" note=" (@METHOD@)">
+            <filter>not packed</filter>
+        </expand>
+        <expand macro="table" name="summary" columns="@SUMMARY_COLUMNS@" folder="results" note=" (@METHOD@)">
+            <filter>not packed</filter>
+        </expand>
     </outputs>
     <tests>
         <test expect_num_outputs="3">

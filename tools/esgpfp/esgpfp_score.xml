@@ -33,7 +33,8 @@
         <expand macro="columns"/>
     </inputs>
     <outputs>
-        <expand macro="scored_tables"/>
+        <expand macro="table" name="predictions" columns="@PREDICTIONS_COLUMNS@" note=" (@METHOD@)"/>
+        <expand macro="table" name="summary" columns="@SUMMARY_COLUMNS@" note=" (@METHOD@)"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

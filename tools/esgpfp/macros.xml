@@ -20,6 +20,7 @@
         </stdio>
         <version_command>esgpfp --version</version_command>
     </xml>
+    <token name="@NO_PART@"><![CDATA[{ echo 'Error: no part has a result, since an earlier step failed; the first red dataset in the history says why' >&2; false; }]]></token>
     <token name="@DONE@"><![CDATA[&& echo Done. >&2]]></token>
 
     <!-- From this and the wrapper, esgpfp-galaxy learns what to call datasets and options in a message. -->
@@ -43,12 +44,14 @@
 
     <!-- Kinds of table. All have the datatype tabular, so a field tells them apart by their metadata. -->
 
-    <token name="@HITS_COLUMNS@">level,query,subject,evalue,bitscore,identity,alignment_length,query_start,query_end,query_length,subject_length,index,identical,excluded,sequence,description</token>
+    <token name="@HITS_COLUMNS@">level,query,subject,evalue,bitscore,identity,alignment_length,query_start,query_end,query_length,subject_length,index,identical,excluded,sequence,description,lists</token>
     <token name="@PREDICTIONS_COLUMNS@">protein,term,score,aspect,name,support,evalue,confidence,basis</token>
     <token name="@SUMMARY_COLUMNS@">protein,status,confidence,product,gene,ec,molecular_function,biological_process,cellular_component,terms,length,best_hit,best_hit_name,best_hit_organism,evalue,identity,molecular_function_confidence,biological_process_confidence,cellular_component_confidence,description,run</token>
 
     <!-- The values are the column names above, as Python prints a list. -->
     <xml name="offer_hits">
+        <filter type="add_value" value="['level', 'query', 'subject', 'evalue', 'bitscore', 'identity', 'alignment_length', 'query_start', 'query_end', 'query_length', 'subject_length', 'index', 'identical', 'excluded', 'sequence', 'description', 'lists']"/>
+        <!-- As earlier releases wrote them. -->
         <filter type="add_value" value="['level', 'query', 'subject', 'evalue', 'bitscore', 'identity', 'alignment_length', 'query_start', 'query_end', 'query_length', 'subject_length', 'index', 'identical', 'excluded', 'sequence', 'description']"/>
     </xml>
     <xml name="offer_predictions">
@@ -236,7 +239,11 @@
 
     <xml name="precomputing">
         <param argument="--neighbors" type="boolean" truevalue="--neighbors" falsevalue="" checked="false" label="Store each protein's neighbors" help="Takes about 15 minutes for Swiss-Prot on two cores, and makes every later ESG run about ten times faster."/>
-        <param argument="--train" type="boolean" truevalue="--train" falsevalue="--no-train" checked="true" label="Train the models" help="For consensus, the default method, and for the blend and PFP. It needs at least 1,000 annotated proteins."/>
+        <param argument="--train" type="boolean" truevalue="--train" falsevalue="--no-train" checked="true" label="Train the models" help="For consensus, the default method; with up to 20,000 proteins, also for the blend and PFP. It needs at least 1,000 annotated proteins."/>
+        <param argument="--train-for" type="select" display="checkboxes" multiple="true" optional="true" label="Also train, or train again">
+            <option value="blend">Blend: for CAFA, with PFP's expected accuracy; about 20 minutes for Swiss-Prot on two cores</option>
+            <option value="consensus">Consensus: if its model is from an earlier esgpfp</option>
+        </param>
     </xml>
 
     <xml name="training">
@@ -251,6 +258,9 @@
     <token name="@PRECOMPUTING@"><![CDATA[
         $neighbors
         $train
+        #for $method in ($train_for.value or [])
+            --train-for '$method'
+        #end for
         --labels '$advanced.labels'
         --seed $advanced.seed
         #if str($advanced.train_size)
@@ -381,7 +391,8 @@ the description.
             <expand macro="only_own_tables"/>
         </param>
         <section name="limits" title="Terms and hits to leave out" expanded="false">
-            <param argument="--min-score" type="float" min="0" max="1" value="0.01" label="Lowest score to report"/>
+            <param argument="--min-score" type="float" min="0" max="1" optional="true" label="Lowest score to report" help="If it is empty, 0.1 for consensus and 0.01 for the other methods."/>
+            <param argument="--ancestors" type="boolean" truevalue="--ancestors" falsevalue="" checked="false" label="Keep the terms that only repeat a more specific one" help="Consensus leaves them out. The other tools give the same results either way."/>
             <param argument="--top-k" type="integer" min="1" optional="true" label="Most terms for each protein and aspect"/>
             <param argument="--ignore-better-than" type="float" min="0" value="0" label="Ignore hits with an E-value below" help="For testing a method on weak hits alone."/>
         </section>
@@ -432,7 +443,10 @@ the description.
             #set $table = 'added/other_tool' if str($own.table) == str($add_terms) else $own.table
             --columns '$table:$own.roles'
         #end for
-        --min-score $limits.min_score
+        #if str($limits.min_score)
+            --min-score $limits.min_score
+        #end if
+        $limits.ancestors
         #if str($limits.top_k)
             --top-k $limits.top_k
         #end if
@@ -475,10 +489,6 @@ the description.
                 <expand macro="mark_as_result"/>
             </actions>
         </data>
-    </xml>
-    <xml name="scored_tables" token_folder=".">
-        <expand macro="table" name="predictions" columns="@PREDICTIONS_COLUMNS@" folder="@FOLDER@" note=" (@METHOD@)"/>
-        <expand macro="table" name="summary" columns="@SUMMARY_COLUMNS@" folder="@FOLDER@" note=" (@METHOD@)"/>
     </xml>
 
     <!-- Tests -->

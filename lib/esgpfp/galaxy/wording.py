@@ -77,7 +77,7 @@ class Wording:
 
     def _tool(self, command: str, options: list[str]) -> str | None:
         if "--from" in options:
-            command, options = "rebuild", [word for word in options if word != "--from"]
+            command, options = "rebuild", re.sub(r"(--from|-o)( [^-]\S*)?", "", " ".join(options)).split()
         if not (form := self.forms.get(f"esgpfp_{command}")):
             return None
         return f"{form.tool} with {self._reworded(' '.join(options), form)}" if options else form.tool

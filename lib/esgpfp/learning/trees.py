@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
+from itertools import product
 from operator import add
 from typing import Any, ClassVar, NamedTuple
 
@@ -30,7 +31,7 @@ PARAMETERS = {
     "feature_fraction": 0.3,
     "max_bin": 63,
     "verbosity": -1,
-    # The same trees whatever the number of threads.
+    "num_threads": 1,
     "deterministic": True,
     "force_col_wise": True,
 }
@@ -124,10 +125,16 @@ class Trees(ABC):
         examples = training.sample.examples
         numbered = [(own, np.random.default_rng([training.seed, number])) for number, own in enumerate(examples)]
         found = list(ordered_map(lambda own: self._training_rows(*own), numbered, training.resources.workers))
-        for fold, member in enumerate(self.model.members):
-            for index, aspect in enumerate(ASPECTS):
-                parts = [rows[index] for rows, own in zip(found, examples, strict=True) if own.fold != fold]
-                member.trees[aspect] = _boosted(parts, self.model.values["features"], self.rounds, training)
+
+        def grown(job: tuple[int, int]) -> str:
+            fold, aspect = job
+            parts = [rows[aspect] for rows, own in zip(found, examples, strict=True) if own.fold != fold]
+            return _boosted(parts, self.model.values["features"], self.rounds, training.seed)
+
+        # One thread each: LightGBM's own threads wait for each other, and so crawl on a busy machine.
+        jobs = list(product(range(len(self.model.members)), range(len(ASPECTS))))
+        for (fold, aspect), trees in zip(jobs, ordered_map(grown, jobs, training.resources.workers), strict=True):
+            self.model.members[fold].trees[ASPECTS[aspect]] = trees
 
     def _training_rows(self, example: Example, random: np.random.Generator) -> list["_Rows"]:
         """By aspect, for the queries that have a label there."""
@@ -153,7 +160,7 @@ class _Rows(NamedTuple):
     proteins: int
 
 
-def _boosted(parts: list[_Rows], names: list[str], rounds: int, training: Training) -> str:
+def _boosted(parts: list[_Rows], names: list[str], rounds: int, seed: int) -> str:
     """In LightGBM's text format, or empty if there is too little to learn from."""
     import lightgbm
 
@@ -161,12 +168,11 @@ def _boosted(parts: list[_Rows], names: list[str], rounds: int, training: Traini
         return ""
     right, weight = np.concatenate([own.right for own in parts]), np.concatenate([own.weight for own in parts])
     table = [own.features for own in parts if len(own.right)]
-    options = {"min_data_in_leaf": min(500, max(20, len(right) // 1000)), "seed": training.seed}
-    options["num_threads"] = training.resources.cores
+    options = {"min_data_in_leaf": min(500, max(20, len(right) // 1000)), "seed": seed}
     booster = lightgbm.train(
         PARAMETERS | options, lightgbm.Dataset(table, right, weight=weight, feature_name=names), rounds
     )
-    # The end of the text lists the parameters, and so the number of threads.
+    # The rest of the text plays no part in a prediction.
     return booster.model_to_string().partition("\nfeature_importances:")[0]
 
 

@@ -51,7 +51,7 @@ class Consensus(Method):
     keywords = ("machine learning",)
     options = ("use_hits", "max_evalue")
     model, default_taxon, scores_ancestors, additive = "consensus", "auto", True, False
-    quick_to_train, terse, min_score = True, True, 0.1
+    trained_as, quick_to_train, terse, min_score = "consensus", True, True, 0.1
 
     def __init__(self, setup: Setup):
         super().__init__(setup)

@@ -81,6 +81,7 @@ class Method(ABC):
     options: ClassVar[tuple[str, ...]] = ()  # the fields of ScoreSettings that it reads, beyond the common ones
     columns: ClassVar[tuple[str, ...]] = ()  # its own output columns
     model: ClassVar[str] = ""  # the folder of a reference that `train` fills
+    trained_as: ClassVar[str] = "blend"  # the method whose training makes that model
     quick_to_train: ClassVar[bool] = False  # if not, a large reference gets its model only on request
     default_taxon: ClassVar[str] = "none"
     additive: ClassVar[bool] = True  # whether the hits' parts in a score add up to it
@@ -126,7 +127,7 @@ class Method(ABC):
 
     def retraining(self) -> str:
         """The remedy for a model that is missing or outdated."""
-        command = ["esgpfp", "build", "--from", str(self.reference.folder), "--train-for", str(self.settings.method)]
+        command = ["esgpfp", "build", "--from", str(self.reference.folder), "--train-for", self.trained_as]
         return f"train it with `{shlex.join([*command, '-o', f'{self.reference.folder}-trained'])}`"
 
     @abstractmethod
