@@ -1,4 +1,4 @@
-"""Each command's time on one protein and on a proteome, from the command line and from Python; and growth beyond that."""
+"""Each command's time on one protein and on a proteome, from the command line and from Python; and growth."""
 
 import argparse
 import contextlib

@@ -6,11 +6,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+from esgpfp.formats.annotation_rows import read_annotation_rows
+from esgpfp.formats.fasta import read_fasta, write_fasta
+from esgpfp.formats.text import TextFile
 
 ESGPFP = str(Path(sys.executable).with_name("esgpfp"))
 
@@ -48,6 +53,15 @@ def once(output: Path, *command: object) -> Path:
 
 def read_table(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", comment="#", quoting=csv.QUOTE_NONE)
+
+
+def write_subset(fasta: Path, truth: Path, proteins: Collection[str], stem: Path) -> tuple[Path, Path]:
+    """Some targets of a benchmark, and their truth."""
+    paths = stem.with_suffix(".fasta"), stem.with_suffix(".truth")
+    write_fasta(paths[0], (record[:2] for record in read_fasta(TextFile(fasta)) if record.id in proteins))
+    rows = pd.concat(read_annotation_rows(TextFile(truth)))
+    rows.loc[rows["protein"].isin(proteins), ["protein", "term"]].to_csv(paths[1], sep="\t", index=False)
+    return paths
 
 
 def with_interval(row: Any, places: int = 3) -> str:

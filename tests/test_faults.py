@@ -91,7 +91,7 @@ def test_a_kill_leaves_no_output_and_no_child(indexed, faulty_engine, tmp_path, 
 
 def test_a_full_disk_is_one_line_and_no_output(trained):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     write("out.tsv", "earlier")
     command = [*COMMAND, "score", DATA / "stored/hits.tsv", "-r", trained, "-o", "out.tsv"]

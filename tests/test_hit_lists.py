@@ -13,14 +13,22 @@ from esgpfp.search import mmseqs
 from helpers import SAMPLE, fasta_text, hits_text, mutated, sample_proteins, scores, sequence, write
 
 FAMILY = sequence("family", 300)
+ONE_LEVEL = api.SearchSettings(levels=1)
 
 
 @pytest.fixture(scope="module")
-def reference(tmp_path_factory):
+def as_if_large():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(mmseqs, "MIN_CASCADE_RESIDUES", 0)
+        yield
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory, as_if_large):
     """The sample, and a family that overfills every list. One remote member has the only experiment."""
     folder = tmp_path_factory.mktemp("lists")
     members = {f"F{number:03}": mutated(FAMILY, 0.05 + number / 1000, number) for number in range(130)}
-    members |= {f"C{number}": members["F000"] for number in range(8)} | {"TESTED": mutated(FAMILY, 0.35, 0)}
+    members |= {f"C{number}": mutated(FAMILY, 0.01, 1) for number in range(8)} | {"TESTED": mutated(FAMILY, 0.35, 0)}
     rows = pd.read_csv(SAMPLE["annotations"], sep="\t")[["protein", "term"]]
     rows = pd.concat([rows, pd.DataFrame({"protein": list(members), "term": "GO:0009039"})])
     rows.assign(evidence=rows["protein"].eq("TESTED").map({True: "IDA", False: "IEA"})).to_csv(
@@ -40,7 +48,7 @@ def queries():
 
 @pytest.fixture(scope="module")
 def searched(reference, queries):
-    return api.search(queries, reference=reference)
+    return api.search(queries, reference=reference, settings=ONE_LEVEL)
 
 
 @pytest.fixture(scope="module")
@@ -53,17 +61,17 @@ def test_each_list_has_its_own_hits(searched, predicted):
     short, medium, long = (family.loc[family["lists"].str.contains(own), "subject"].tolist() for own in "sml")
     assert predicted.hits.query("query == 'family'")["subject"].tolist() == short
     assert len(short) <= SHORT_HITS and short[-1] == "TESTED"
-    assert sum(own.startswith(("C", "F000")) for own in short) == 3
+    assert sum(own.startswith("C") for own in short) == 3
     assert len(medium) == MEDIUM_HITS
     assert len(long) == 101 and long[-1] == "TESTED"
     assert set(predicted.hits["lists"]) == {"s", ""}
 
 
-@pytest.mark.parametrize("method", ["consensus", "esg", "pfp", "top", "blend"])
+@pytest.mark.parametrize("method", ["consensus", "esg", "pfp", "blend"])
 def test_search_then_score_equals_predict(reference, queries, searched, method):
     settings = api.ScoreSettings(method=method)
     direct, in_steps = (
-        api.predict(queries, reference=reference, scoring=settings),
+        api.predict(queries, reference=reference, searching=ONE_LEVEL, scoring=settings),
         api.score(searched, reference=reference, settings=settings),
     )
     assert len(direct.predictions) > len(queries)

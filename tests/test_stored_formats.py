@@ -1,6 +1,7 @@
 """What each format version stored, in test-data. Every later release must open it."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from pandas.testing import assert_frame_equal
@@ -8,7 +9,8 @@ from pandas.testing import assert_frame_equal
 from esgpfp import api
 from helpers import DATA, table, write
 
-STORED, VERSION2 = DATA / "stored", DATA / "version2"
+STORED, VERSION2, VERSION3 = DATA / "stored", DATA / "version2", DATA / "version3"
+ROOTS = ("GO:0003674", "GO:0008150", "GO:0005575")
 
 
 def assert_same(path, stored):
@@ -54,8 +56,19 @@ def test_version_2_models_still_give_the_same_scores(cli, version2, stored, meth
     lines = [line.split("\t") for line in (VERSION2 / "results/hits.tsv").read_text().splitlines()]
     column = next(cells.index("excluded") for cells in lines if "excluded" in cells)
     hits = write("hits.tsv", "".join("\t".join(cells[:column] + cells[column + 1 :]) + "\n" for cells in lines))
-    assert "from an earlier esgpfp" in cli("score", hits, "-r", version2, "-o", "out.tsv", "--method", method).err
-    assert_frame_equal(table("out.tsv"), table(VERSION2 / stored), atol=2e-4)
+    assert (
+        "from an earlier esgpfp"
+        in cli("score", hits, "-r", version2, "-o", "out.tsv", "--method", method, "--ancestors").err
+    )
+    # Consensus now has two decimals, and no hopeless terms; a root has the score of its best term.
+    lowest, step = (0.2, 0.0051) if method == "consensus" else (0, 2e-4)
+    fresh, expected = (
+        table(path).query("term not in @ROOTS").set_index(["protein", "term"])
+        for path in ("out.tsv", VERSION2 / stored)
+    )
+    expected = expected[expected["score"] >= lowest]
+    assert_frame_equal(fresh.loc[expected.index], expected, atol=step)
+    assert (fresh["score"].drop(expected.index) <= lowest).all()
 
 
 def test_version_2_names_and_results_still_open(cli, version2):
@@ -64,3 +77,15 @@ def test_version_2_names_and_results_still_open(cli, version2):
     for summary in (stored, fresh):
         assert summary.loc["Q63RL5", ["product", "gene", "ec"]].tolist() == ["made-up protein MafA", "mafA", "3.5.1.5"]
     assert "Score 0.9" in cli("explain", VERSION2 / "results", "Q63RL5", "GO:0009039", "-r", version2).out
+
+
+def test_version_3_models_and_lists_still_give_the_same_scores(cli):
+    for name in ("reference.zip", "results.tar"):
+        shutil.unpack_archive(VERSION3 / name, name.partition(".")[0])
+    cli("info", "-r", "reference", "--verify")
+    for method, stored in (("consensus", "results/predictions.tsv"), ("blend", VERSION3 / "blend.tsv")):
+        cli("score", VERSION3 / "hits.tsv", "-r", "reference", "-o", "out.tsv", "--method", method)
+        assert_frame_equal(table("out.tsv"), table(stored), atol=2e-4)
+    cli("export", "results", "-r", "reference", "-o", "all.tsv", "--format", "kaggle")
+    assert "p0\tGO:0000001\t" in Path("all.tsv").read_text()  # an implied term
+    assert "by consensus: confidence high" in cli("explain", "results", "p0", "function 10", "-r", "reference").out

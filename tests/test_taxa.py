@@ -140,7 +140,7 @@ def test_a_thin_kingdoms_gaps_are_no_absence(cli, references, monkeypatch):
 
 @pytest.mark.parametrize("method", ["consensus", "vote", "naive", "esg", "pfp"])
 def test_a_suppressed_terms_ancestors_lose_its_support(cli, references, method):
-    more = {"esg": ["--propagate"], "pfp": ["--parent-transfer"]}.get(method, [])
+    more = {"esg": ["--propagate"], "pfp": ["--parent-transfer"], "consensus": ["--ancestors"]}.get(method, [])
     cli(*command(references / "placed", "none", method=method), *more)
     assert scores("out.tsv")[COMPARTMENT] > 0.3
     cli(*command(references / "placed", "Bacteria", method=method), *more)
@@ -198,7 +198,7 @@ def test_a_split_job_has_the_whole_jobs_organism(cli, references):
         "Organism: Bacteria, from 31"
         in cli("predict", write("q", fasta_text(queries)), "-r", reference, "-o", "whole").err
     )
-    assert set(scores("whole/predictions.tsv", "stray")) == {1, 2, KINASE}
+    assert set(scores("whole/predictions.tsv", "stray")) == {KINASE}
     cli("split", "q", "--parts", 3, "-o", "parts")
     for part in Path("parts").iterdir():
         cli("predict", part, "-r", reference, "-o", part.stem)

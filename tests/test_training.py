@@ -110,7 +110,9 @@ def test_a_fit_holds_only_for_its_own_settings(cli, trained, toy):
     predict = "predict", QUERIES, "-o", "out", "-r"
     assert "Using the method consensus" in cli(*predict, trained, "--sensitivity", "fast").err
     assert "not trained for 200 hits" in cli.fails(*predict, trained, "--max-hits", 200, "--method", "blend", status=2)
-    assert "needs a trained reference" in cli.fails(*predict, toy, "--method", "blend", status=2)
+    assert f"`esgpfp build --from {toy} --train-for blend -o {toy}-trained`" in cli.fails(
+        *predict, toy, "--method", "blend", status=2
+    )
 
 
 def test_p_values_by_hand():

@@ -130,7 +130,7 @@ class BuildSettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.train_for and not self.train:
-            raise UsageError("give --train-for or --no-train, not both")
+            raise UsageError("--train-for needs --train; turn that on, or leave both out")
 
 
 @dataclass(frozen=True, kw_only=True)

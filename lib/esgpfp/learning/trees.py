@@ -22,6 +22,7 @@ from esgpfp.learning.training import Training
 from esgpfp.runtime.parallel import ordered_map
 
 MIN_PROTEINS = 30  # with labels in an aspect, for it to get a model
+PROTEINS_A_ROUND, MIN_ROUNDS = 10, 80  # a small sample has no use for many trees
 HIGHEST_PREDICTED = 0.99  # only a known term scores 1
 PARAMETERS = {
     "objective": "binary",
@@ -129,7 +130,8 @@ class Trees(ABC):
         def grown(job: tuple[int, int]) -> str:
             fold, aspect = job
             parts = [rows[aspect] for rows, own in zip(found, examples, strict=True) if own.fold != fold]
-            return _boosted(parts, self.model.values["features"], self.rounds, training.seed)
+            rounds = int(np.clip(len(training.sample) // PROTEINS_A_ROUND, MIN_ROUNDS, self.rounds))
+            return _boosted(parts, self.model.values["features"], rounds, training.seed)
 
         # One thread each: LightGBM's own threads wait for each other, and so crawl on a busy machine.
         jobs = list(product(range(len(self.model.members)), range(len(ASPECTS))))

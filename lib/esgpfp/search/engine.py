@@ -67,7 +67,6 @@ class Engine(ABC):
 
     batch_size: ClassVar[int]  # queries in one call to `search`
     train_size: ClassVar[int]  # proteins that training searches by default
-    cascades: ClassVar[tuple[str, ...]] = ()  # the sensitivities at which it keeps each HitList
 
     def __init__(self, resources: Resources):
         self.resources = resources
@@ -78,6 +77,11 @@ class Engine(ABC):
 
     @abstractmethod
     def build_index(self, sequences: pa.Array, folder: Path) -> None: ...
+
+    @classmethod
+    def keeps_lists(cls, reference: Reference, sensitivity: str) -> bool:
+        """Whether it has a quicker search for the short and medium HitList."""
+        return False
 
     def index_bytes(self, residues: int) -> int:
         """About how much of its index must be in memory at once, to make it or to search it."""

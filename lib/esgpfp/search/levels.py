@@ -44,8 +44,8 @@ STORED_NEIGHBORS = SearchSettings().hits_per_level
 def lists_for(reference: Reference, settings: SearchSettings, wanted: HitList) -> HitList | None:
     """With the short list, which tells the organism. None if the engine or the settings allow only one list."""
     usual = settings.max_hits == SearchSettings.max_hits and settings.hits_per_level <= MEDIUM_HITS
-    cascades = load(ENGINES, reference.manifest["engine"]["name"]).cascades
-    return wanted | HitList.SHORT if usual and settings.sensitivity in cascades else None
+    engine = load(ENGINES, reference.manifest["engine"]["name"])
+    return wanted | HitList.SHORT if usual and engine.keeps_lists(reference, settings.sensitivity) else None
 
 
 class Searcher:

@@ -27,6 +27,7 @@ MIN_INDEXED_RESIDUES = 5_000_000
 # The short and medium lists come from a cascade: only a query with no good candidate goes on to the next sensitivity.
 CASCADES = {"fast": (2, 3), "default": (2, 5)}
 CASCADE_CANDIDATES = 300
+MIN_CASCADE_RESIDUES = MIN_INDEXED_RESIDUES  # with no stored index, a second pass costs more than it saves
 # These rules go by the prefilter's ungapped scores. A candidate far below the best would get no weight in a vote.
 GOOD_SCORE, CHANCE_SCORE, LEAST_OF_BEST = 150, 45, 0.3
 _NO_SPINNING = {"OMP_WAIT_POLICY": "passive"}  # an idle thread leaves its core to the scoring
@@ -44,7 +45,6 @@ _ALIGNED_COLUMNS = {
 class Mmseqs(Engine):
     batch_size = 1000
     train_size = 8000
-    cascades = tuple(CASCADES)
 
     def version(self) -> str:
         program = Path(find_program("mmseqs", "mmseqs2"))
@@ -60,6 +60,10 @@ class Mmseqs(Engine):
             # An index in several parts would find other hits, so it is always one.
             options = "--k-score", 0, "--split", 1, "--threads", self.resources.cores
             _run("indexdb", "targets", "targets", *options, folder=folder)
+
+    @classmethod
+    def keeps_lists(cls, reference: Reference, sensitivity: str) -> bool:
+        return sensitivity in CASCADES and reference.manifest["counts"]["residues"] >= MIN_CASCADE_RESIDUES
 
     def index_bytes(self, residues: int) -> int:
         return _EMPTY_INDEX_BYTES + _BYTES_A_RESIDUE * residues if residues >= MIN_INDEXED_RESIDUES else 0
