@@ -1,5 +1,6 @@
 """The command line: the list of commands, and how faults end."""
 
+import gc
 import logging
 import os
 import signal
@@ -84,4 +85,8 @@ def run() -> NoReturn:
             signal.signal(number, _stop)
     # Work is spread over --threads by this package, so libraries must not add a thread for every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(main())
+    # Importing makes many lasting objects, and collecting among them is a tenth of a short run.
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -175,7 +175,7 @@ class InABrowser(ServedTest):
         self.open_tool("install_reference")
         self.fill("title", "Test one")
         self.page.locator("#execute").first.click()
-        expect(self.page.get_by_text("A reference of this name is already installed").first).to_be_visible()
+        expect(self.page.locator("#form-element-title")).to_contain_text("of this name is already installed")
 
         self.open_tool("predict")
         self.choose("reference|entry", "Test one")
@@ -189,15 +189,16 @@ class InABrowser(ServedTest):
             self.picture(f"empty {path.stem}")
 
     def test_the_editor_finds_no_fault(self):
+        self.page.on("dialog", lambda dialog: dialog.accept())
         for workflow in self.galaxy.workflows.get_workflows():
-            self.page.once("dialog", lambda dialog: dialog.accept())
             self.open(f"workflows/edit?id={workflow['id']}")
             expect(self.page.locator(".workflow-node")).to_have_count(workflow["number_of_steps"])
             self.picture(f"{workflow['name']} editor")
             expect(self.page.locator(".modal.show, dialog[open], .node-error")).to_have_count(0)
-            self.page.get_by_text("Best Practices").first.click()
-            met = r"Critical Best Practices\s*(\d+) / \1.*Attributes Best Practices\s*(\d+) / \2"
-            expect(self.page.locator("body")).to_contain_text(re.compile(met, re.DOTALL))
+            if not self.page.get_by_text("Best Practices Review").count():  # it stays open from the last one
+                self.page.get_by_text("Best Practices").first.click()
+            for kind in ("critical", "attributes"):
+                expect(self.page.locator("body")).to_contain_text(f"All {kind} best practices issues resolved")
 
 
 if __name__ == "__main__":

@@ -131,6 +131,7 @@ def _finish(
 
     reference = sealed()
     engine.require_memory(reference)
+    parts.write_taxon_terms(folder, *reference.taxon_terms)
     if shards:
         lists = Shard.joined(Shard.read(path, reference) for path in shards).whole(reference)
         write_arrow(folder / parts.NEIGHBORS, parts.neighbor_columns(lists))

@@ -30,6 +30,7 @@ NEIGHBORS = "neighbors.arrow"
 TAXONOMY = "taxonomy.arrow"
 NAMES = "names.arrow"
 XREFS = "xrefs.arrow"
+TAXON_TERMS = "taxon_terms.arrow"
 CONSTRAINTS = "taxonomy_constraints.arrow"
 
 
@@ -131,6 +132,20 @@ class Reference(Memo):
         return from_lists(table["terms"], len(table), table["probabilities"])
 
     @cached_property
+    def taxon_terms(self) -> tuple[Matrix, Matrix]:
+        """Taxon, in order of id, x term: all its annotations, and the experimental ones. Stored from version 3."""
+        if TAXON_TERMS in self.bundle:
+            table, width = self.bundle.table(TAXON_TERMS), len(self._terms)
+            return from_lists(table["terms"], width, table["all"]), from_lists(
+                table["tested_terms"], width, table["tested"]
+            )
+        taxa, taxon_of = np.unique(self.annotations.taxon, return_inverse=True)
+        members = matrix(taxon_of, np.arange(len(self)), np.float32(1), (len(taxa), len(self)))
+        return (members @ self.annotations.terms).sorted_indices(), (
+            members @ self.annotations.experimental
+        ).sorted_indices()
+
+    @cached_property
     def neighbors(self) -> Graph | None:
         if NEIGHBORS not in self.bundle:
             return None
@@ -201,6 +216,13 @@ def write_content(folder: Path, ontology: Ontology, annotations: Annotations, se
 
 def write_fam(folder: Path, fam: Matrix) -> None:
     write_arrow(folder / FAM, {"terms": to_lists(fam), "probabilities": to_lists(fam, fam.data)})
+
+
+def write_taxon_terms(folder: Path, every: Matrix, tested: Matrix) -> None:
+    columns = {"terms": to_lists(every), "all": to_lists(every, every.data)}
+    write_arrow(
+        folder / TAXON_TERMS, {**columns, "tested_terms": to_lists(tested), "tested": to_lists(tested, tested.data)}
+    )
 
 
 def neighbor_columns(lists: Matrix) -> dict[str, pa.Array]:

@@ -9,13 +9,14 @@ import pandas as pd
 from esgpfp.core.arrays import Array, slices
 from esgpfp.core.hits import HitList, Hits, whole_identity
 from esgpfp.core.reference import Reference
-from esgpfp.learning.sample import FIT, PART_SHARES, Example, Sample, sample_size, search_entries, shuffled
+from esgpfp.learning.sample import FIT, Example, Sample, sample_size, search_entries, shuffled
 from esgpfp.organisms.clades import Clades
 from esgpfp.organisms.inference import place_each
 from esgpfp.organisms.organism import Organism
 from esgpfp.search.engine import Hides
 from esgpfp.search.levels import Searcher
 
+PART_SHARES = (0.8, 0.1, 0.1)  # by FIT, TUNE and TEST
 GENOME_SIZE = 50  # the most proteins that are judged together, as one organism
 MAX_GENERA = 150
 MAX_GENUS_SHARE = 0.08

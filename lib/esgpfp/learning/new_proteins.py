@@ -10,7 +10,7 @@ from esgpfp.core.hits import SIGNIFICANT_EVALUE, HitList, Hits, relative_bits, w
 from esgpfp.core.reference import Reference
 from esgpfp.learning.evidence.evidence import HitTerms
 from esgpfp.learning.knowledge import Knowledge
-from esgpfp.learning.sample import FIT, PART_SHARES, TEST, TUNE, Example, Sample, sample_size, search_entries, shuffled
+from esgpfp.learning.sample import FIT, TEST, TUNE, Example, Sample, sample_size, search_entries, shuffled
 from esgpfp.organisms.clades import Clades
 from esgpfp.organisms.inference import place_each
 from esgpfp.organisms.organism import Organism
@@ -19,7 +19,7 @@ from esgpfp.settings import BuildSettings
 
 FOLDS = 3
 SAMPLE_SHARE = 10  # times the engine's size of sample, which with MMseqs2 is every labelled protein of Swiss-Prot
-MAX_HELD_OUT = 3000  # for TUNE, and for TEST
+HELD_OUT_SHARE, MAX_HELD_OUT = 0.15, 3000  # for TUNE, and for TEST
 BATCH_SIZE = 400
 # Curators and pipelines copy annotations between proteins that are at least about this alike.
 ORTHOLOG_IDENTITY = 0.4
@@ -59,7 +59,7 @@ class _Drawing:
     def parts(self, proteins: Array, hits: Hits) -> list[list[Example]]:
         """TUNE and TEST are from the half with the fewest labels, as a protein's first experiments give few."""
         counts, part = np.diff(self.labels.indptr)[proteins], np.full(len(proteins), FIT)
-        held_out = min(MAX_HELD_OUT, round(PART_SHARES[TEST] * len(proteins)))
+        held_out = min(MAX_HELD_OUT, round(HELD_OUT_SHARE * len(proteins)))
         little_studied = np.flatnonzero(counts <= np.median(counts))
         part[little_studied[:held_out]], part[little_studied[held_out : 2 * held_out]] = TUNE, TEST
         nodes = place_each(hits, self.reference.once(Clades), ())

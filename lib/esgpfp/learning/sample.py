@@ -20,7 +20,6 @@ MIN_LABELLED = 1000
 SEARCH = SearchSettings(levels=1, exclude_self=True)
 # The sample's three parts: the bulk, one for calibration and cut-offs, and one for the report card.
 FIT, TUNE, TEST = range(3)
-PART_SHARES = (0.7, 0.15, 0.15)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,17 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from esgpfp.core.arrays import (
-    Array,
-    Matrix,
-    column_sums,
-    entry_rows,
-    keep_entries,
-    matrix,
-    to_numpy,
-    values_at,
-    with_values,
-)
+from esgpfp.core.arrays import Array, Matrix, column_sums, entry_rows, keep_entries, pattern, to_numpy, values_at
 from esgpfp.core.reference import Reference
 from esgpfp.organisms.taxonomy import Taxonomy
 
@@ -70,27 +60,12 @@ class Clades:
 
     def _count_under(self, packed_taxa: bytes, kind: Counted) -> Array:
         taxa = np.unpackbits(np.frombuffer(packed_taxa, np.uint8), count=len(self.taxa)).astype(bool)
-        counts = {"all": self._counts, "experimental": self._experimental, "taxa": self._presence}[kind]
+        every, tested = self.reference.taxon_terms
+        counts = pattern(every) if kind == "taxa" else tested if kind == "experimental" else every
         return column_sums(self.reference.ontology.ancestors, column_sums(counts, taxa))
 
     def alone_in_taxon(self, terms: Matrix, taxon: Array) -> Matrix:
         """Of some proteins' terms, those that no other protein of the same taxon has."""
-        return keep_entries(terms, values_at(self._counts, taxon[entry_rows(terms)], terms.indices) == 1)
-
-    @cached_property
-    def _counts(self) -> Matrix:
-        return self._by_taxon(self.reference.annotations.terms)
-
-    @cached_property
-    def _experimental(self) -> Matrix:
-        return self._by_taxon(self.reference.annotations.experimental)
-
-    @cached_property
-    def _presence(self) -> Matrix:
-        return with_values(self._counts, np.ones(self._counts.nnz))
-
-    def _by_taxon(self, terms: Matrix) -> Matrix:
-        proteins = len(self.taxon_of)
-        return (matrix(self.taxon_of, np.arange(proteins), np.float32(1), (len(self.taxa), proteins)) @ terms).astype(
-            float
+        return keep_entries(
+            terms, values_at(self.reference.taxon_terms[0], taxon[entry_rows(terms)], terms.indices) == 1
         )

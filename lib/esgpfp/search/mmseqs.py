@@ -24,12 +24,13 @@ _EMPTY_INDEX_BYTES = 900_000_000
 _BYTES_A_RESIDUE = 8
 # A stored index is large however small the reference, so below this size 5-mers are indexed at each search.
 MIN_INDEXED_RESIDUES = 5_000_000
-# The short and medium lists come from a cascade: only a query with no good candidate goes on to the next sensitivity.
+# The short and medium lists come from a cascade: only a query with few good candidates goes on to the next step.
 CASCADES = {"fast": (2, 3), "default": (2, 5)}
 CASCADE_CANDIDATES = 300
 MIN_CASCADE_RESIDUES = MIN_INDEXED_RESIDUES  # with no stored index, a second pass costs more than it saves
 # These rules go by the prefilter's ungapped scores. A candidate far below the best would get no weight in a vote.
-GOOD_SCORE, CHANCE_SCORE, LEAST_OF_BEST = 150, 45, 0.3
+GOOD_SCORE, ENOUGH_GOOD, LEAST_OF_BEST = 100, 3, 0.3
+CHANCE_SCORE, DOUBTFUL_SCORE, MOST_DOUBTFUL = 45, 60, 5
 _NO_SPINNING = {"OMP_WAIT_POLICY": "passive"}  # an idle thread leaves its core to the scoring
 _PREFILTER_COLUMNS = dict.fromkeys(("target", "score", "diagonal"), pa.int32())
 _ALIGNED_COLUMNS = {
@@ -44,7 +45,7 @@ _ALIGNED_COLUMNS = {
 
 class Mmseqs(Engine):
     batch_size = 1000
-    train_size = 8000
+    train_size = 9000
 
     def version(self) -> str:
         program = Path(find_program("mmseqs", "mmseqs2"))
@@ -135,7 +136,8 @@ def _cascade(job: _Job, request: Request) -> pd.DataFrame:
         if request.hides:
             rows = rows[~request.hides(job.queries, rows["query"].to_numpy(), rows["target"].to_numpy())]
         query = rows["query"].to_numpy()
-        served = query[rows["score"].to_numpy() >= GOOD_SCORE] if step < len(steps) else remaining
+        good = np.bincount(query[rows["score"].to_numpy() >= GOOD_SCORE])
+        served = np.flatnonzero(good >= ENOUGH_GOOD) if step < len(steps) else remaining
         settled.append(rows[np.isin(query, served)])
         remaining = np.setdiff1d(remaining, served)
     return pd.concat(settled).sort_values("query", kind="stable")
@@ -145,7 +147,8 @@ def _short_and_medium(candidates: pd.DataFrame, request: Request) -> pd.DataFram
     score, rank = candidates["score"].to_numpy(), rank_in_run(candidates["query"].to_numpy())
     best = score[np.arange(len(score)) - rank]
     usual = request.within(candidates, SHORT_HITS - SHORT_TESTED, copies=SHORT_COPIES)
-    promising = (rank == 0) | (score >= np.maximum(CHANCE_SCORE, LEAST_OF_BEST * best))
+    least = np.maximum(np.where(rank < MOST_DOUBTFUL, CHANCE_SCORE, DOUBTFUL_SCORE), LEAST_OF_BEST * best)
+    promising = (rank == 0) | (score >= least)
     lists = (promising & (usual | request.first_favored(candidates, SHORT_TESTED))) * int(HitList.SHORT)
     if request.lists and HitList.MEDIUM in request.lists:
         lists += request.within(candidates, MEDIUM_HITS + SPARE_TARGETS) * int(HitList.MEDIUM)
