@@ -9,7 +9,6 @@ from timing import ESGPFP, markdown, once, read_table, timed, with_interval
 
 METHODS = {
     "blend": ["blend"],
-    "consensus": ["consensus"],
     "vote, experimental": ["vote", "--experimental-only"],
     "vote, identity": ["vote", "--vote-weight", "identity"],
     "vote, bits": ["vote"],

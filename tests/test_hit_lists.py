@@ -89,6 +89,12 @@ def test_the_defaults_hits_serve_another_method(reference, searched, predicted, 
     assert "by pfp" in api.explain("family", "urease activity", again, reference=reference)
 
 
+def test_ignoring_the_best_hits_leaves_the_remote_ones(reference):
+    settings = api.ScoreSettings(ignore_better_than=1e-150)
+    results = api.predict({"family": FAMILY}, reference=reference, scoring=settings)
+    assert (results.provenance["list"], len(results.hits) > 100) == ("long", True)
+
+
 def test_the_cascade_finds_what_its_first_step_misses(reference, queries, predicted, monkeypatch):
     monkeypatch.setitem(mmseqs.CASCADES, "default", mmseqs.CASCADES["default"][:1])
     quick, whole = (

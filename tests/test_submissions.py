@@ -45,6 +45,12 @@ def test_cafa_text(export):
     assert lines == ["AUTHOR Lab", "MODEL 2", "KEYWORDS sequence alignment, homolog.", *rows, "END"]
 
 
+def test_cafa_text_on_standard_output_needs_no_name(cli, toy):
+    predictions = write("p.tsv", scores_text({HUMAN: {3: 0.5}}))
+    printed = cli("export", predictions, "-r", toy, "-o", "-", "--format", "cafa", "--author", "Lab").out
+    assert printed.startswith("AUTHOR Lab\n") and printed.endswith(f"{HUMAN}\t{go(3)}\t0.50\nEND\n")
+
+
 def test_kaggle_has_three_significant_figures(export):
     lines = export({"P1": {3: 0.012345, 4: 0.99971, 5: 0.00002}}, "out.tsv", "kaggle")
     assert lines == [f"P1\t{go(4)}\t1.0", f"P1\t{go(3)}\t0.0123", f"P1\t{go(5)}\t0.00002"]

@@ -241,7 +241,7 @@
         <param argument="--neighbors" type="boolean" truevalue="--neighbors" falsevalue="" checked="false" label="Store each protein's neighbors" help="Takes about 15 minutes for Swiss-Prot on two cores, and makes every later ESG run about ten times faster."/>
         <param argument="--train" type="boolean" truevalue="--train" falsevalue="--no-train" checked="true" label="Train the models" help="For consensus, the default method; with up to 20,000 proteins, also for the blend and PFP. It needs at least 1,000 annotated proteins."/>
         <param argument="--train-for" type="select" display="checkboxes" multiple="true" optional="true" label="Also train, or train again">
-            <option value="blend">Blend: for CAFA, with PFP's expected accuracy; about 20 minutes for Swiss-Prot on two cores</option>
+            <option value="blend">Blend: for CAFA, with PFP's expected accuracy; about 30 minutes for Swiss-Prot on two cores</option>
             <option value="consensus">Consensus: if its model is from an earlier esgpfp</option>
         </param>
     </xml>

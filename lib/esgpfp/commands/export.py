@@ -2,7 +2,7 @@ import click
 
 from esgpfp.commands.options import ReferenceLike, ResultsLike, columns, command, file, output, reference
 from esgpfp.registry import EXPORTS, METHODS, load
-from esgpfp.runtime.outputs import new_file
+from esgpfp.runtime.outputs import is_stream, new_file
 from esgpfp.runtime.progress import log
 from esgpfp.settings import ExportSettings, FilePath
 
@@ -49,7 +49,7 @@ def export(
     ) as staged:
         scores, header = results.read_scores(reference)
         method = load(METHODS, header["method"]) if header.get("method") in METHODS else None
-        job = Export(results, scores, reference, settings, method, genes, taxa, gff, slim)
+        job = Export(results, scores, reference, settings, method, genes, taxa, gff, slim, not is_stream(output))
         load(EXPORTS, settings.format)(staged, job)
     log.info(f"Wrote {output}")
 

@@ -48,15 +48,15 @@ def predict(
     reference = Reference.of(reference)
     # What scoring would refuse is refused before the search.
     planned = planned_search(reference, searching)
-    method = Scorer(reference, scoring, HitSource(planned, iter(()), lambda: None)).method
-    if method.levels == 1 and not planned.stored_neighbors:
+    plan = Scorer(reference, scoring, HitSource(planned, iter(()), lambda: None))
+    if plan.method.levels == 1 and not planned.stored_neighbors:
         searching = replace(searching, levels=1)
     with ResultWriter(reference, [queries, scoring.fam, *scoring.add_terms]) as writer:
         writer.open_folder(output)
         added = AddedTerms(scoring.add_terms, reference.ontology)
         proteins = writer.enter_context(Queries(queries, searching.genetic_code))
         writer.write_genes(proteins)
-        run = SearchRun(proteins, reference, searching, resources, method.hit_list)
+        run = SearchRun(proteins, reference, searching, resources, plan.hit_list)
         source = run.source(writer.start_hits(run.search))
         writer.write_scores(Scorer(reference, scoring, source, added=added), source.search, resources)
     return writer.results

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from esgpfp.core.arrays import Array, Matrix
-from esgpfp.core.hits import Hits, HitSource, InferredOrganism
+from esgpfp.core.hits import HitList, Hits, HitSource, InferredOrganism
 from esgpfp.core.reference import NAMES, Reference
 from esgpfp.core.vocabulary import LEFT_OUT
 from esgpfp.formats.fam import read_fam
@@ -48,7 +48,9 @@ class Scorer:
         self.organisms = self._organisms(
             str(settings.taxon or self.method.default_taxon).strip(), source.search.organism
         )
-        self.batches = listed(self._source, self.method.hit_list, reference, resources)
+        # The shorter lists would be left with little, if their best hits are to be ignored.
+        self.hit_list = HitList.LONG if settings.ignore_better_than else self.method.hit_list
+        self.batches = listed(self._source, self.hit_list, reference, resources)
         self.terse = self.method.terse and not (settings.ancestors or settings.top_k or self.added)
 
     def _organisms(self, taxon: str, inferred: InferredOrganism | None) -> OrganismChoice | None:
@@ -78,7 +80,7 @@ class Scorer:
         return {
             **reference_header(self.reference),
             **{key: searched[key] for key in ("queries", "engine", "sensitivity", "first-level-hits", "exclude-self")},
-            "list": search.lists and str(method.hit_list.name).lower(),
+            "list": search.lists and str(self.hit_list.name).lower(),
             "method": settings.method,
             "model": self.reference.bundle.fingerprint(method.model) if method.model else None,
             **method.header(),

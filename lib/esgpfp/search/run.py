@@ -113,7 +113,8 @@ class SearchRun:
         with scratch_folder() as folder:
             waiting = []
             for number, hits in enumerate(batches):
-                reached[hits.on(HitList.MEDIUM).best(self.settings.hits_per_level, MAX_EVALUE)["subject"]] = True
+                for own in (HitList.MEDIUM, HitList.LONG):
+                    reached[hits.on(own).best(self.settings.hits_per_level, MAX_EVALUE)["subject"]] = True
                 waiting.append(_set_aside(hits, folder / str(number)))
             log.info(f"Searching from the {count(reached.sum(), 'protein')} hit (`build --neighbors` saves this step)")
             edges = [pd.DataFrame({"query": [], "subject": [], "evalue": []})]

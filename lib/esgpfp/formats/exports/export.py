@@ -39,6 +39,7 @@ class Export:
     taxa: FilePath | None = None
     gff: FilePath | None = None
     slim: FilePath | None = None
+    is_named: bool = True  # unlike a pipe or the screen
 
     @property
     def header(self) -> dict[str, str]:

@@ -27,12 +27,11 @@ _ENGINE_KEYWORDS = {"psiblast": "sequence-profile alignment", "hmmer": "hidden M
 def write_cafa(path: Path, export: Export) -> None:
     settings, zipped = export.settings, _is_zipped(path, export.settings)
     _require_submittable(export)
-    is_named = not path.exists()  # unlike a pipe
     team = settings.author or _team_in(path, zipped)
     files = _files_by_taxon(to_numpy(export.scores.proteins), team, settings, export.taxa)
     if not zipped and len(files) > 1:
         raise UsageError(f"CAFA takes a file for each taxon, and these targets have {len(files)}; give -o {team}.zip")
-    if is_named and path.name != (wanted := f"{team}.zip" if zipped else next(iter(files))):
+    if export.is_named and path.name != (wanted := f"{team}.zip" if zipped else next(iter(files))):
         raise UsageError(f"the organisers would refuse the name {path.name}; give -o the name {wanted}")
     _write(path, export, files, submission.cafa_header(team, settings.model, _keywords(export)))
 
