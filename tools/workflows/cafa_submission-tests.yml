@@ -7,11 +7,8 @@
     Installed reference: sample
     Team: Lab
   outputs:
-    Submission:
-      asserts:
-      - that: has_archive_member
-        path: Lab_1_9606_go.txt
+    # planemo cannot fetch a folder, so `scripts/galaxy check` looks into the submission.
     Verdict:
       asserts:
       - that: has_text
-        text: The submission is valid by
+        text: The submission is valid by CAFA4's rules
