@@ -43,7 +43,7 @@ def test_hits_and_predictions(searched):
     assert first["subject"].tolist()[:3] == ["A", "D", "B"]
     assert first["evalue"].is_monotonic_increasing
     best = first.iloc[0]
-    identity = sum(map(str.__eq__, KINASE, SEQUENCES["A"])) / 200
+    identity = sum(map(str.__eq__, KINASE, SEQUENCES["A"], strict=False)) / 200
     assert (best["identity"], best["query_end"]) == (pytest.approx(identity, abs=0.02), pytest.approx(200, abs=3))
     assert (best["query_length"], best["subject_length"]) == (200, 200)
     assert hits.query("query == 'D'")["identical"].iloc[0] == "A D"

@@ -1,6 +1,7 @@
 """The shape of the project: import order, a quick --help, and names that agree across its interfaces."""
 
 import ast
+import inspect
 import re
 import subprocess
 import sys
@@ -59,6 +60,7 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.parametrize("command", cli.esgpfp.commands)
 def test_each_command_is_a_function_a_tool_and_documented(command):
     assert getattr(api, command).__module__ == f"esgpfp.commands.{command}"
+    assert inspect.signature(getattr(api, command)).parameters
     assert command in ("demo", "info") or f"esgpfp_{command}.xml" in (PROJECT / "tool_conf.xml").read_text()
     reference = (PROJECT / "docs/commands.md").read_text()
     flags = [flag for option in cli.esgpfp.commands[command].params for flag in option.opts if flag.startswith("--")]

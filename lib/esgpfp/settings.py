@@ -221,7 +221,7 @@ class EvaluateSettings(Settings):
             raise UsageError("give at least one --cutoff")
 
     @classmethod
-    def preset(cls, name: str, **changes: Any) -> "EvaluateSettings":
+    def preset(cls, name: str, **changes: Any) -> EvaluateSettings:
         require_choice("preset", name, PRESETS)
         return cls(**{**PRESETS[name], **changes})
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,7 +44,7 @@ class Sources(NamedTuple):
     taxonomy: FilePath | None
     constraints: Sequence[FilePath] = ()
 
-    def fetched(self) -> "Sources":
+    def fetched(self) -> Sources:
         """With each URL's file in its place."""
         annotations, taxonomy = (source and local(source) for source in (self.annotations, self.taxonomy))
         return Sources(
@@ -105,7 +105,7 @@ class SequenceFile:
             if "name" in rows or (self.taxa.any() and not rows["taxon"].all()):
                 codes, distinct = pd.factorize(rows["protein"])
                 protein = index.get_indexer(to_numpy(accessions(distinct)))
-                rows["taxon"] = rows["taxon"].where(rows["taxon"] > 0, np.append(self.taxa, 0)[protein][codes])
+                rows["taxon"] = rows["taxon"].where(rows["taxon"] > 0, np.append(self.taxa, [0])[protein][codes])
             for field in ("gene", "name") if "name" in rows else ():
                 values = rows.pop(field).iloc[np.unique(codes, return_index=True)[1]].to_numpy()
                 # GAF's symbol is required, so it is the id where there is none.
@@ -116,8 +116,7 @@ class SequenceFile:
 
 def _fasta_entries(file: TextFile) -> Iterator[Entries]:
     """As Python's objects, all the records would take several times the memory."""
-    records = read_fasta(file)
-    while block := list(islice(records, _RECORDS_AT_ONCE)):
+    for block in batched(read_fasta(file), _RECORDS_AT_ONCE, strict=False):
         rows = ((*record[:3], taxon, *naming) for record in block for naming, taxon in [header_naming(record)])
         yield Entries(pa.table(list(map(list, zip(*rows, strict=True))), schema=PROTEIN_COLUMNS), pd.DataFrame(), {})
 

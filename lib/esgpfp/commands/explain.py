@@ -11,10 +11,10 @@ from esgpfp.settings import FilePath, ScoreSettings
 def explain(
     protein: str,
     term: str,
-    predictions: "ResultsLike | None" = None,
+    predictions: ResultsLike | None = None,
     *,
     reference: ReferenceLike,
-    hits: "ResultsLike | None" = None,
+    hits: ResultsLike | None = None,
     queries: FilePath | None = None,
     settings: ScoreSettings = ScoreSettings(),
 ) -> str:

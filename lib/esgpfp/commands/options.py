@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from esgpfp.core.reference import Reference
     from esgpfp.formats.results import Results
 
-ReferenceLike: TypeAlias = "Reference | FilePath"
-ResultsLike: TypeAlias = "Results | FilePath"
-Sequences: TypeAlias = "FilePath | Mapping[str, str] | Iterable[SeqRecord]"
+type ReferenceLike = Reference | FilePath
+type ResultsLike = Results | FilePath
+type Sequences = FilePath | Mapping[str, str] | Iterable[SeqRecord]
 
 # The arguments that may be another program's table.
 _TABLES = (

@@ -13,7 +13,7 @@ def report(
     *,
     reference: ReferenceLike,
     output: FilePath,
-    hits: "ResultsLike | None" = None,
+    hits: ResultsLike | None = None,
     proteins: Sequence[str] = (),
     slim: FilePath | None = None,
     fam: FilePath | None = None,

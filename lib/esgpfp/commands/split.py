@@ -11,10 +11,10 @@ PARTS = 4
 
 
 def split(
-    queries: "Sequences | None" = None,
+    queries: Sequences | None = None,
     *,
     output: FilePath,
-    reference: "ReferenceLike | None" = None,
+    reference: ReferenceLike | None = None,
     parts: int = PARTS,
     genetic_code: int | None = None,
 ) -> None:

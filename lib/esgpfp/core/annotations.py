@@ -36,7 +36,7 @@ class Annotations:
     experimental: Matrix  # those of them that rest on an experiment
     taxon: Array  # NCBI id, or 0
 
-    def take(self, rows: Array) -> "Annotations":
+    def take(self, rows: Array) -> Annotations:
         return Annotations(self.proteins.take(rows), self.terms[rows], self.experimental[rows], self.taxon[rows])
 
 

@@ -120,7 +120,7 @@ class Hits:
     def __len__(self) -> int:
         return len(self.queries)
 
-    def on(self, wanted: HitList) -> "Hits":
+    def on(self, wanted: HitList) -> Hits:
         """As if only this list had been searched for."""
         if "lists" not in self.rows:
             return self
@@ -132,7 +132,7 @@ class Hits:
         return first(self.rows[~self.rows["extra"] & (self.rows["evalue"] <= max_evalue)], number)
 
     @classmethod
-    def joined(cls, batches: list["Hits"]) -> "Hits":
+    def joined(cls, batches: list[Hits]) -> Hits:
         starts = np.cumsum([0, *map(len, batches)])
         rows = (own.rows.assign(query=own.rows["query"] + start) for own, start in zip(batches, starts, strict=False))
         return cls(
@@ -143,12 +143,12 @@ class Hits:
             sparse.vstack([own.excluded for own in batches], format="csr"),
         )
 
-    def without(self, unwanted: Array) -> "Hits":
+    def without(self, unwanted: Array) -> Hits:
         """These hits leave level 1, and may not come back deeper."""
         gone = matrix(self.rows["query"][unwanted], self.rows["subject"][unwanted], True, self.excluded.shape)
         return replace(self, rows=self.rows[~unwanted], excluded=self.excluded + gone)
 
-    def take(self, queries: Array) -> "Hits":
+    def take(self, queries: Array) -> Hits:
         """Some of the queries, given in order."""
         start, stop = np.searchsorted(self.rows["query"].to_numpy(), [queries[0], queries[-1] + 1])
         rows = self.rows.iloc[start:stop]
@@ -177,7 +177,7 @@ class Graph:
     list_of: Array  # each protein's list
 
     @classmethod
-    def from_rows(cls, rows: pd.DataFrame, proteins: int) -> "Graph":
+    def from_rows(cls, rows: pd.DataFrame, proteins: int) -> Graph:
         return cls(hit_lists(rows, (proteins, proteins)), np.arange(proteins))
 
     def best(self, proteins: Array, number: int, max_evalue: float) -> Matrix:

@@ -47,7 +47,7 @@ class Ontology:
     @classmethod
     def from_terms(
         cls, terms: Sequence[Term], aliases: Mapping[str, str] | None = None, release: str = "unknown"
-    ) -> "Ontology":
+    ) -> Ontology:
         terms = sorted(terms, key=lambda term: term.id)
         number = {term.id: index for index, term in enumerate(terms)}
         aspect = np.array([term.aspect for term in terms], np.int8)

@@ -53,7 +53,7 @@ class Reference(Memo):
         self.digest: str = self.manifest["digest"]
 
     @classmethod
-    def of(cls, reference: "Reference | FilePath") -> "Reference":
+    def of(cls, reference: Reference | FilePath) -> Reference:
         return reference if isinstance(reference, Reference) else cls(reference)
 
     def __fspath__(self) -> str:

@@ -29,7 +29,7 @@ class Scores:
     @classmethod
     def collect(
         cls, blocks: Iterable[pd.DataFrame], ontology: Ontology, ledger: Ledger, truth: pa.Array | None = None
-    ) -> "Scores":
+    ) -> Scores:
         """From rows of protein, term, score, confidence and perhaps own: for the truth's proteins, or for all.
 
         Rows with the column `implies` stand for their ancestors too.

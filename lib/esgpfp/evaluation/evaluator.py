@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,6 @@ from esgpfp.evaluation import agreement, cafa, depth, papers
 from esgpfp.evaluation.tallies import ALL, Quantities, Truth, grid
 from esgpfp.runtime.parallel import ordered_map
 from esgpfp.settings import EvaluateSettings
-
-Result = TypeVar("Result")
 
 AVERAGED = ("fmax", "wfmax", "smin", "coverage", "aupr", "term_auc", *agreement.MEASURES)
 
@@ -127,7 +125,7 @@ class Evaluator:
         )
         return np.array([draw.astype(np.uint8) for draw in draws])
 
-    def _in_chunks(self, work: Callable[[slice, Matrix, Truth], Result], units: Matrix) -> Iterator[Result]:
+    def _in_chunks[Result](self, work: Callable[[slice, Matrix, Truth], Result], units: Matrix) -> Iterator[Result]:
         parts = chunks(units, most_proteins=max(20, min(500, 200_000 // len(self._grid))))
         return ordered_map(
             lambda part: work(part, best_entries(units[part]), self.truth.take(part)), parts, self.workers
@@ -210,7 +208,7 @@ def _mean(benchmarks: list[Metrics]) -> Metrics:
     for key in dict.fromkeys(key for own in benchmarks for key in own):
         _, metric, cutoff = key
         values = [own[key].values for own in benchmarks if key in own]
-        means[key] = Measure((np.sum if metric == "proteins" else np.mean)(values, axis=0), cutoff)
+        means[key] = Measure(np.sum(values, axis=0) if metric == "proteins" else np.mean(values, axis=0), cutoff)
     return dict(sorted((means | _over_aspects(means)).items(), key=lambda own: (*ASPECTS, ALL).index(own[0][0])))
 
 

@@ -14,7 +14,9 @@ class Similarity:
     def __init__(self, ontology: Ontology, frequencies: Array):
         self.ontology, self.information = ontology, -np.log(frequencies)
         # Small whole ranks stand in for the numerators, to keep the table of common ancestors small.
-        self.numerators, ranks = np.unique(np.append(0, 2 * self.information * (1 - frequencies)), return_inverse=True)
+        self.numerators, ranks = np.unique(
+            np.append([0], 2 * self.information * (1 - frequencies)), return_inverse=True
+        )
         self.ranks = ranks[1:].astype(np.min_scalar_type(ranks.max()))
 
     def __call__(self, first: Array, second: Array) -> Array:

@@ -71,7 +71,7 @@ class TimeSplit:
     known: Matrix  # what the partial-knowledge targets had before
 
     @classmethod
-    def between(cls, before: Matrix, after: Matrix, ontology: Ontology) -> "TimeSplit":
+    def between(cls, before: Matrix, after: Matrix, ontology: Ontology) -> TimeSplit:
         before = keep_entries(before, ontology.depth[before.indices] > 0)
         gained = keep_entries(after, ~values_at(ontology.propagate(before), entry_rows(after), after.indices))
         gained = ontology.informative(gained)

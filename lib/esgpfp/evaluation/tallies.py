@@ -21,7 +21,7 @@ class Truth:
     known: Matrix  # terms that were known beforehand, with their ancestors: they count on neither side
     families: Matrix | None = None  # protein x Pfam family
 
-    def take(self, rows: Array | slice) -> "Truth":
+    def take(self, rows: Array | slice) -> Truth:
         return Truth(self.terms[rows], self.known[rows], None if self.families is None else self.families[rows])
 
     def without_known(self, terms: Matrix) -> Matrix:
@@ -32,7 +32,7 @@ class Truth:
     def propagated(self, ontology: Ontology) -> Matrix:
         return self.without_known(ontology.propagate(self.terms))
 
-    def by_knowledge(self, ontology: Ontology) -> dict[str, "Truth"]:
+    def by_knowledge(self, ontology: Ontology) -> dict[str, Truth]:
         """CAFA6's three benchmarks, by what was known of a protein: nothing, other aspects only, or this aspect too."""
         protein, known = entry_rows(self.terms), ontology.aspects_of(self.known)
         anything, this_aspect = known[protein].any(axis=1), known[protein, ontology.aspect[self.terms.indices]]

@@ -25,7 +25,7 @@ class Cells:
     rows: pa.ListArray
 
     @classmethod
-    def split(cls, lines: Lines, delimiter: str = "\t") -> "Cells":
+    def split(cls, lines: Lines, delimiter: str = "\t") -> Cells:
         if delimiter == WHITESPACE:
             return cls(lines, pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines.text)))
         if delimiter != "\t" and pc.any(pc.match_substring(lines.text, '"')).as_py():
@@ -40,7 +40,7 @@ class Cells:
     def widths(self) -> Array:
         return np.diff(to_numpy(self.rows.offsets))
 
-    def where(self, keep: Array) -> "Cells":
+    def where(self, keep: Array) -> Cells:
         return self if keep.all() else Cells(self.lines.where(keep), self.rows.filter(keep))
 
     def require(self, good: Array | pa.Array, message: str, values: pa.Array | None = None) -> None:
@@ -48,7 +48,7 @@ class Cells:
         bad = np.flatnonzero(~np.asarray(good))
         if len(bad):
             shown = "" if values is None else examples([values[bad[0]].as_py()])
-            raise self.lines.error(bad[0], message.replace("{}", shown))
+            raise self.lines.error(int(bad[0]), message.replace("{}", shown))
 
     def raw(self, column: int) -> pa.Array:
         """One column, with "" for rows that are too short."""

@@ -61,7 +61,7 @@ class Results:
         self._stamps: dict[str, object] = {}
 
     @classmethod
-    def of(cls, source: "Results | FilePath", kind: str, **others: "Results | FilePath | None") -> "Results":
+    def of(cls, source: Results | FilePath, kind: str, **others: Results | FilePath | None) -> Results:
         """From results, their folder, or one table of this kind; with `others` as its tables of other kinds."""
         if not isinstance(source, Results):
             source = read_results(source) if Path(source).is_dir() else cls({kind: source})
@@ -71,7 +71,7 @@ class Results:
         results = cls(source.tables | added, source.called_genes)
         return results.checked(added.keys() - {"hits"})  # hits are checked when they are scored again
 
-    def checked(self, kinds: Iterable[str]) -> "Results":
+    def checked(self, kinds: Iterable[str]) -> Results:
         """Refuse tables of these kinds that are not from the run that made the predictions."""
         for kind in kinds if "predictions" in self.tables else ():
             header = self.header("predictions")

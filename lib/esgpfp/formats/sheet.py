@@ -41,7 +41,7 @@ class Sheet:
     @classmethod
     def headed(
         cls, file: TextFile, names: Names, lines: Iterable[tuple[int, str]], delimiters: Iterable[str], least: int = 2
-    ) -> "Sheet | None":
+    ) -> Sheet | None:
         """With the first of these numbered lines that names the most roles as its header, if any names enough."""
         users = [own for columns in _given(file).values() for own in columns if _number(own) is None]
         patterns = [*("|".join(own.split()) for own in names.values()), *(plain_name(str(own)) for own in users)]
@@ -55,7 +55,7 @@ class Sheet:
                     best, most = sheet, known
         return best
 
-    def with_row_names(self) -> "Sheet":
+    def with_row_names(self) -> Sheet:
         """R writes each row's name or number first, with no cell for it in the header."""
         return replace(self, titles=["", *self.titles])
 

@@ -42,7 +42,7 @@ class FileName(NamedTuple):
     cafa_round: int
 
     @classmethod
-    def parse(cls, name: str) -> "FileName | None":
+    def parse(cls, name: str) -> FileName | None:
         match = re.fullmatch(rf"({TEAM})_([123])_([A-Za-z0-9]+)(_go)?\.txt", name)
         return cls(match[1], int(match[2]), match[3], 4 if match[4] else 3) if match else None
 

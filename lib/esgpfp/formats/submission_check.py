@@ -127,7 +127,7 @@ class Checker:
         self.rows += len(cells)
         coded, taxon = cells.raw(0).dictionary_encode(), self.name.taxon if self.name else None
         codes = to_numpy(coded.indices)
-        _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+        _, firsts, counts = (own.tolist() for own in np.unique(codes, return_index=True, return_counts=True))
         for code, (name, first, rows) in enumerate(zip(coded.dictionary.to_pylist(), firsts, counts, strict=True)):
             before = seen[name]
             seen[name] += rows
@@ -135,7 +135,7 @@ class Checker:
                 yield cells.lines.error(first, fault)
             if before <= limit < before + rows:
                 over = np.flatnonzero(codes == code)[limit - before]
-                yield cells.lines.error(over, f"{examples([name])} has more than {limit:,} {what}")
+                yield cells.lines.error(int(over), f"{examples([name])} has more than {limit:,} {what}")
 
     def _repeats(self) -> Iterator[InputError]:
         pairs, numbers = (np.concatenate(parts) for parts in zip(*self._pairs, strict=True))

@@ -26,9 +26,7 @@ class Verdict:
     problems: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(
-        cls, submission: FilePath, format: str | None, cafa_round: int | None, ontology: Ontology | None
-    ) -> "Verdict":
+    def of(cls, submission: FilePath, format: str | None, cafa_round: int | None, ontology: Ontology | None) -> Verdict:
         """Where the rules are not given, the files' names and first lines choose them."""
         verdict, files = cls(Path(submission), ontology), members(submission)
         # A pipe can be read only once, and an archive's files only while it is open.

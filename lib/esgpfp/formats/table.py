@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,6 @@ from esgpfp.settings import FilePath, Settings, dashed
 
 FORMAT_VERSION = 1
 Header = Mapping[str, object]
-Group = TypeVar("Group", bound=Settings)
 OF_EACH_TABLE = ("format", "rows")
 OF_EACH_PART = ("rows", "part", "queries", "organism-proteins", "inferred-organism", "inferred-organism-proteins")
 _WHOLE_COLUMNS = ("level", "length", "alignment_length", "query_start", "query_end", "query_length", "subject_length")
@@ -88,7 +87,7 @@ def settings_header(settings: Settings) -> dict[str, object]:
     return {dashed(name): getattr(settings, name) for name, _ in settings.options()}
 
 
-def stated_settings(group: type[Group], header: Mapping[str, str], path: FilePath) -> Group:
+def stated_settings[Group: Settings](group: type[Group], header: Mapping[str, str], path: FilePath) -> Group:
     """The reverse of `settings_header`. An option that the header lacks has its default."""
     try:
         return group(**{name: own.parse(text) for name, own in group.options() if (text := header.get(dashed(name)))})

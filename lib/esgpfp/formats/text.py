@@ -30,7 +30,7 @@ class Lines:
     def __len__(self) -> int:
         return len(self.text)
 
-    def where(self, keep: Array | pa.Array) -> "Lines":
+    def where(self, keep: Array | pa.Array) -> Lines:
         keep = np.asarray(keep)
         return self if keep.all() else Lines(self.path, self.text.filter(keep), self.numbers[keep])
 

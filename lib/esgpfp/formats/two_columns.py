@@ -41,7 +41,7 @@ class _Keyed:
     key: int
 
     @classmethod
-    def read(cls, path: FilePath, key_role: str, value_role: str, wanted: pa.Array) -> "_Keyed":
+    def read(cls, path: FilePath, key_role: str, value_role: str, wanted: pa.Array) -> _Keyed:
         file = TextFile(path)
         file.require_table(f"a table of {key_role} and {value_role}")
         cells, sheet = _whole(file)

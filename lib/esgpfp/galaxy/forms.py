@@ -23,7 +23,7 @@ class Form:
     fields: list[Field]
 
     @classmethod
-    def read(cls, wrapper: Path) -> "Form":
+    def read(cls, wrapper: Path) -> Form:
         tool, shared = (ElementTree.parse(path).getroot() for path in (wrapper, wrapper.with_name("macros.xml")))
         macros = {macro.attrib["name"]: macro for root in (shared, tool) for macro in root.iter("xml")}
         params = (own for inputs in tool.findall("inputs") for own in _expanded(inputs, "param", macros, {}))

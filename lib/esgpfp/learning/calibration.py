@@ -19,7 +19,7 @@ class Curve:
     y: list[float]
 
     @classmethod
-    def fit(cls, values: Array, right: Array) -> "Curve":
+    def fit(cls, values: Array, right: Array) -> Curve:
         """Isotonic regression on bins, which are finest at the top, where values are few and matter most."""
         from scipy.optimize import isotonic_regression
 
@@ -34,7 +34,7 @@ class Curve:
         )
         return cls(x.round(7).tolist(), y.round(7).tolist())
 
-    def to_the_corners(self) -> "Curve":
+    def to_the_corners(self) -> Curve:
         """For probabilities: those beyond all that it was fitted on keep their order."""
         return Curve([0.0, *self.x, 1.0], [0.0, *self.y, 1.0])
 

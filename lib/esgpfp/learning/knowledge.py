@@ -14,6 +14,6 @@ class Knowledge:
     taxon: Array  # the NCBI id of its species, or 0
 
     @classmethod
-    def none(cls, queries: int, terms: int) -> "Knowledge":
+    def none(cls, queries: int, terms: int) -> Knowledge:
         nothing = Matrix((queries, terms), dtype=bool)
         return cls(nothing, nothing, np.zeros(queries, int))

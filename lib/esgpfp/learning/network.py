@@ -23,7 +23,7 @@ class Network(NamedTuple):
         return expit(rowwise_product(np.maximum(inputs @ self.hidden, 0), self.output[:-1]) + self.output[-1])
 
     @classmethod
-    def fit(cls, inputs: Matrix, labels: Matrix, weight: Array, group: Array, random: np.random.Generator) -> "Network":
+    def fit(cls, inputs: Matrix, labels: Matrix, weight: Array, group: Array, random: np.random.Generator) -> Network:
         """By Adam on the cross-entropy. `weight` is row x group, and `group` is each label's."""
         rows, units = len(weight), min(MAX_HIDDEN_UNITS, len(weight) // 20 + 1)
         totals = (labels.T @ weight)[np.arange(len(group)), group]

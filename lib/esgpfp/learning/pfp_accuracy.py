@@ -22,14 +22,14 @@ class PfpAccuracy:
     curves: list[Curve]
 
     @classmethod
-    def of_sample(cls, raw: Matrix, aspect: Array) -> "PfpAccuracy":
+    def of_sample(cls, raw: Matrix, aspect: Array) -> PfpAccuracy:
         """From the sample's raw scores, protein x term. The weights and curves are fitted afterwards."""
         by_term = Matrix(raw.T, dtype=np.float32)
         by_term.data = by_term.data[np.lexsort([by_term.data, entry_rows(by_term)])]
         return cls(by_term, raw.shape[0], aspect, np.zeros(0), [])
 
     @classmethod
-    def of(cls, model: Model, aspect: Array) -> "PfpAccuracy":
+    def of(cls, model: Model, aspect: Array) -> PfpAccuracy:
         proteins, curves = model.values["pfp_proteins"], [Curve(**curve) for curve in model.values["pfp_curves"]]
         raw_scores = from_lists(model.terms["pfp_proteins"], proteins, model.terms["pfp_raw_scores"])
         return cls(raw_scores, proteins, aspect, np.array(model.values["pfp_weights"]), curves)
@@ -57,7 +57,7 @@ class PfpAccuracy:
         logs = np.log([rows["p_value"], rows["frequency"] + 1e-5, rows["score"]])
         return np.column_stack([np.ones(len(rows)), *logs, rows["score"]])
 
-    def fitted(self, outcomes: list[tuple[Array, Array]]) -> "PfpAccuracy":
+    def fitted(self, outcomes: list[tuple[Array, Array]]) -> PfpAccuracy:
         """From each aspect's features, and whether the prediction was right."""
         weights = np.stack([softmax.fit_weights(features, right.astype(int), 2) for features, right in outcomes])
         curves = [

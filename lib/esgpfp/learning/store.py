@@ -29,10 +29,10 @@ class Model(Memo):
     terms: dict[str, pa.Array] = field(default_factory=dict)  # columns with a row for each term
     tables: dict[str, Array] = field(default_factory=dict)
     trees: dict[str, str] = field(default_factory=dict)  # by aspect; empty if it has too few labels
-    folds: list["Model"] = field(default_factory=list)  # in subfolders; `unseen` lists the sequences of each
+    folds: list[Model] = field(default_factory=list)  # in subfolders; `unseen` lists the sequences of each
 
     @property
-    def members(self) -> list["Model"]:
+    def members(self) -> list[Model]:
         """Before format version 3, a model was its only member."""
         return self.folds or [self]
 
@@ -66,14 +66,14 @@ class Model(Memo):
             member.write(folder / str(fold))
 
     @classmethod
-    def of(cls, reference: Reference, folder: str) -> "Model | None":
+    def of(cls, reference: Reference, folder: str) -> Model | None:
         models: dict[str, Model] = reference.once(_no_models)
         if folder not in models and reference.bundle.names(folder):
             models[folder] = cls._read(reference.bundle, PurePosixPath(folder))
         return models.get(folder)
 
     @classmethod
-    def _read(cls, bundle: Bundle, folder: PurePosixPath) -> "Model":
+    def _read(cls, bundle: Bundle, folder: PurePosixPath) -> Model:
         paths = [PurePosixPath(name) for name in bundle.names(str(folder))]
 
         def files(suffix: str) -> dict[str, Path]:

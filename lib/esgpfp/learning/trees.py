@@ -138,7 +138,7 @@ class Trees(ABC):
         for (fold, aspect), trees in zip(jobs, ordered_map(grown, jobs, training.resources.workers), strict=True):
             self.model.members[fold].trees[ASPECTS[aspect]] = trees
 
-    def _training_rows(self, example: Example, random: np.random.Generator) -> list["_Rows"]:
+    def _training_rows(self, example: Example, random: np.random.Generator) -> list[_Rows]:
         """By aspect, for the queries that have a label there."""
         found = Candidates(self.batch(example), self._evidence[example.fold])
         self.model.values["features"] = list(found.features)

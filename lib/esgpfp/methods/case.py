@@ -24,7 +24,7 @@ class Case:
     ballot: Ballot
 
     @classmethod
-    def of(cls, hits: Hits, scorer: Scorer) -> "Case":
+    def of(cls, hits: Hits, scorer: Scorer) -> Case:
         ((method, _),) = scorer.groups(hits)
         rows, scored = prediction_rows(hits, method)
         return cls(hits, method, rows, scored.rows, scored.ballot)

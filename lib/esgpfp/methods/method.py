@@ -50,9 +50,7 @@ class Ballot:
     own_terms: Matrix | None = None  # `terms` as they would be with no FAM, if one is in use
 
     @classmethod
-    def cast(
-        cls, queries: int, voters: pd.DataFrame, terms_of: TermsOf, own_terms_of: TermsOf | None = None
-    ) -> "Ballot":
+    def cast(cls, queries: int, voters: pd.DataFrame, terms_of: TermsOf, own_terms_of: TermsOf | None = None) -> Ballot:
         voters = voters[voters["weight"] > 0]
         proteins, rows = np.unique(voters["subject"].to_numpy(), return_inverse=True)
         return cls(queries, voters, terms_of(proteins), rows, None if own_terms_of is None else own_terms_of(proteins))

@@ -33,8 +33,8 @@ def prediction_rows(hits: Hits, method: Method) -> tuple[pd.DataFrame, Scored]:
         own = _first_carriers(rows, scored.ballot, scored.ballot.own_terms)
         associated = own[0] < 0
         voters = np.where(associated, voters, own)
-    support = np.append(scored.ballot.voters["subject"], -1)[voters]
-    evalue = np.append(scored.ballot.voters["evalue"], np.nan)[voters[0]]
+    support = np.append(scored.ballot.voters["subject"], [-1])[voters]
+    evalue = np.append(scored.ballot.voters["evalue"], [np.nan])[voters[0]]
 
     significant = evalue <= SIGNIFICANT_EVALUE
     grade = np.where(known, HIGH, np.where(method.organism.doubtful[term], LOW, method.grade(rows)))
@@ -96,4 +96,4 @@ def _first_carriers(rows: pd.DataFrame, ballot: Ballot, terms: Matrix) -> Array:
     cells = entry_rows(carriers).astype(np.int64) * ballot.queries + ballot.voters["query"].to_numpy()[carriers.indices]
     sought = rows["term"].to_numpy(np.int64) * ballot.queries + rows["query"].to_numpy()
     places = np.minimum(np.searchsorted(cells, sought) + np.arange(len(SUPPORT_COLUMNS))[:, None], len(cells))
-    return np.where(np.append(cells, -1)[places] == sought, np.append(carriers.indices, -1)[places], -1)
+    return np.where(np.append(cells, [-1])[places] == sought, np.append(carriers.indices, [-1])[places], -1)

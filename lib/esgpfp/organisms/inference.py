@@ -3,7 +3,6 @@
 import hashlib
 import heapq
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,6 @@ import pandas as pd
 from esgpfp.core.arrays import Array
 from esgpfp.core.hits import SIGNIFICANT_EVALUE, HitList, Hits, InferredOrganism, relative_bits, whole_identity
 from esgpfp.organisms.clades import Clades
-
-Query = TypeVar("Query")
 
 SAMPLE_SIZE = 400
 MAX_SAMPLED_LENGTH = 2000
@@ -36,7 +33,7 @@ ALONE_SHARE = 0.8
 ALONE_SHARPNESS = 8
 
 
-def even_sample(queries: Iterable[Query], describe: Callable[[Query], tuple[str, int]]) -> list[Query]:
+def even_sample[Query](queries: Iterable[Query], describe: Callable[[Query], tuple[str, int]]) -> list[Query]:
     """The queries that stand for the whole input. They are chosen by id and length, so their order plays no part."""
     short = (query for query in queries if describe(query)[1] <= MAX_SAMPLED_LENGTH)
     return heapq.nsmallest(SAMPLE_SIZE, short, key=lambda query: hashlib.blake2b(describe(query)[0].encode()).digest())

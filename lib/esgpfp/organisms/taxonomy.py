@@ -40,7 +40,7 @@ class Taxonomy:
     is_kind: Array  # a domain or kingdom
 
     @classmethod
-    def from_lineages(cls, organisms: Mapping[int, Sequence[str]]) -> "Taxonomy":
+    def from_lineages(cls, organisms: Mapping[int, Sequence[str]]) -> Taxonomy:
         """From each organism's names as UniProt gives them: the domain first, and last "Homo sapiens (Human)"."""
         number: dict[tuple[str, ...], int] = {(): -1}
         nodes: list[tuple[int, str, int, bool]] = []
@@ -55,18 +55,18 @@ class Taxonomy:
         return cls.from_frame(pd.DataFrame(nodes, columns=["taxon", "name", "parent", "is_kind"]))
 
     @classmethod
-    def from_frame(cls, rows: pd.DataFrame) -> "Taxonomy":
+    def from_frame(cls, rows: pd.DataFrame) -> Taxonomy:
         taxon, parent = (rows[name].to_numpy(np.int32) for name in ("taxon", "parent"))
         return cls(taxon, strings(list(rows["name"])), parent, rows["is_kind"].to_numpy(bool))
 
     @classmethod
-    def of(cls, reference: Reference) -> "Taxonomy":
+    def of(cls, reference: Reference) -> Taxonomy:
         """The reference's own, or if it has none, that of well-studied organisms."""
         table = reference.bundle.table(TAXONOMY)
         taxon, parent, is_kind = (to_numpy(table[name]) for name in ("taxon", "parent", "is_kind"))
         return cls(taxon, table["name"], parent, is_kind).or_common()
 
-    def or_common(self) -> "Taxonomy":
+    def or_common(self) -> Taxonomy:
         return self if len(self.taxon) else common_taxa()
 
     def columns(self) -> dict[str, Any]:
@@ -99,7 +99,7 @@ class Taxonomy:
         """The node of each NCBI id, or -1. A retired id gives the node that it was merged into."""
         present = np.flatnonzero(np.isin(self.taxon, taxa[taxa > 0]))
         known, first = np.unique(self.taxon[present], return_index=True)
-        return np.append(self._current(present[first]), -1)[pd.Index(known).get_indexer(taxa)]
+        return np.append(self._current(present[first]), [-1])[pd.Index(known).get_indexer(taxa)]
 
     def find(self, taxon: Taxon) -> Array:
         """The nodes with this NCBI id, or this name in any letter case. A scientific name beats the others."""

@@ -145,7 +145,7 @@ def _table(parts: pd.DataFrame, method: Method, term: int) -> pd.DataFrame:
             "evalue": ["-" if np.isnan(evalue) else f"{evalue:.2g}" for evalue in parts["evalue"]],
             "identity": ["-" if np.isnan(identity) else f"{identity:.1%}" for identity in parts["identity"]],
             "share": [f"{share:.1%}" for share in parts["share"]],
-            "how": list(map(route, parts["subject"], parts["through_fam"])),
+            "how": list(map(route, parts["subject"], parts["through_fam"], strict=True)),
             **{field: labels[field].replace("", "-") for field in ("name", "organism") if labels[field].any()},
         }
     )

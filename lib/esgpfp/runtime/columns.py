@@ -31,7 +31,7 @@ class Columns:
         }
 
     @classmethod
-    def parse(cls, text: str) -> "Columns":
+    def parse(cls, text: str) -> Columns:
         """From `FILE:ROLE=COLUMN,...`, where a role may come again, and the column `none` says that there is none."""
         if not (match := re.fullmatch(r"(.+):(\w+=.+)", text)):
             raise UsageError(f"--columns must be like FILE:protein=1,term=3,score=none, not {text!r}")

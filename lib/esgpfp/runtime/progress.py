@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import SupportsIndex
 
 log = logging.getLogger("esgpfp")
 
@@ -46,6 +47,6 @@ def _line_reporter(label: str, total: int | None) -> Callable[[int], None]:
     return advance
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
+def count(number: SupportsIndex, noun: str, plural: str | None = None) -> str:
     """A number with its noun, as in "1 query" and "2,100 queries"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -68,6 +68,6 @@ def _alignment(hit: Any, offset: int) -> tuple[float, ...]:
     """The whole target's E-value and score, with the place and identity of its best domain."""
     alignment = hit.best_domain.alignment
     query, target = alignment.hmm_sequence.upper(), alignment.target_sequence.upper()
-    identity = sum(map(str.__eq__, query, target)) / len(query)
+    identity = sum(map(str.__eq__, query, target, strict=True)) / len(query)
     place = offset + alignment.hmm_from, offset + alignment.hmm_to
     return float(f"{hit.evalue:.3e}"), round(hit.score, 1), round(identity, 3), len(query), *place

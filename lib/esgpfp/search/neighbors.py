@@ -30,7 +30,7 @@ class Shard:
     lists: Matrix  # their hits, as in `Graph`
 
     @classmethod
-    def joined(cls, shards: Iterable["Shard"]) -> "Shard":
+    def joined(cls, shards: Iterable[Shard]) -> Shard:
         shards = list(shards)
         lists = sparse.vstack([shard.lists for shard in shards], format="csr")
         return cls(np.concatenate([shard.sequences for shard in shards]), lists)
@@ -40,7 +40,7 @@ class Shard:
         write_arrow(path, columns, {"origin": _origin(reference), "checksum": self._checksum()})
 
     @classmethod
-    def read(cls, path: FilePath, reference: Reference) -> "Shard":
+    def read(cls, path: FilePath, reference: Reference) -> Shard:
         try:
             table = read_arrow(path)
             table.validate(full=True)

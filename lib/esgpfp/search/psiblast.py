@@ -55,7 +55,7 @@ class PsiBlast(Engine):
         with scratch_folder() as folder:
             files = [(folder / f"{part[0]}.fasta", folder / f"{part[0]}.tsv") for part in parts]
             for part, (fasta, _) in zip(parts, files, strict=True):
-                write_fasta(fasta, ((f"q{number}", queries[number]) for number in part))
+                write_fasta(fasta, ((f"q{number}", queries[number]) for number in part.tolist()))
             commands = ([*command, "-query", fasta, "-out", table] for fasta, table in files)
             run(*commands, folder=reference.bundle.index(), at_once=processes, variables=_OFFLINE)
             rows = pd.concat(read_blast_table(TextFile(table))[1] for _, table in files)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import batched, chain
 from pathlib import Path
 
 import numpy as np
@@ -95,7 +95,7 @@ class SearchRun:
         return HitSource(self.search, in_scoring_batches(batches), lambda: self._graph or self.reference.neighbors)
 
     def _hits(self, records: Iterator[Record]) -> Iterator[Hits]:
-        while batch := list(islice(records, self.searcher.engine.batch_size)):
+        for batch in batched(records, self.searcher.engine.batch_size, strict=False):
             queries = {own.id: own.sequence for own in batch}
             hits = self.searcher.first_level(queries, self.settings, self.wanted, self._repeats)
             yield replace(hits, descriptions={own.id: own.description for own in batch})

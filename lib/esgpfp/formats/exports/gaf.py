@@ -85,7 +85,7 @@ def _support(export: Export, names: pa.Array, terms: Matrix) -> pa.Array:
             found[place[place > 0] - 1] = np.where(hits != "", hits, source)
     # An ancestor with no row of its own has the support of a term below it.
     stated = propagate_units(keep_entries(places, found != ""), ontology, fill=True)
-    found = np.append("", found)[values_at(stated, entry_rows(terms), terms.indices)]
+    found = np.append([""], found)[values_at(stated, entry_rows(terms), terms.indices)]
     return strings(["|".join(map(_with_database, (own or "prediction").split(","))) for own in found])
 
 

@@ -55,7 +55,7 @@ class Batch(Memo):
         self.knowledge = replace(own, untested=organism.possible(own.untested))
 
     @classmethod
-    def of(cls, example: Example, reference: Reference) -> "Batch":
+    def of(cls, example: Example, reference: Reference) -> Batch:
         return cls(example.hits, example.seen_in(reference), example.organism, example.knowledge)
 
     @cached_property
@@ -66,7 +66,7 @@ class Batch(Memo):
 class Candidates:
     """The cells of the query x term table that the trees judge, and their features."""
 
-    def __init__(self, batch: Batch, kinds: Sequence["Evidence"]):
+    def __init__(self, batch: Batch, kinds: Sequence[Evidence]):
         ontology = batch.all.ontology
         chosen = np.zeros((len(batch.hits), len(ontology)), bool)
         for kind in kinds:

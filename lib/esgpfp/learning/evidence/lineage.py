@@ -22,7 +22,7 @@ def _clades(organism: Organism) -> list[Array]:
     if not members:
         return [np.zeros_like(organism.counted)] * 3
     share = np.array([organism.size_of(own) for own in members]) / len(organism.reference)
-    return [members[0], *(members[max((share >= least).sum() - 1, 0)] for least in (WIDE, NARROW))]
+    return [members[0], *(members[max(int((share >= least).sum()) - 1, 0)] for least in (WIDE, NARROW))]
 
 
 class _Counts(NamedTuple):
