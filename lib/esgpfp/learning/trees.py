@@ -27,8 +27,6 @@ HIGHEST_PREDICTED = 0.99  # only a known term scores 1
 PARAMETERS = {
     "objective": "binary",
     "learning_rate": 0.08,
-    "num_leaves": 48,
-    "lambda_l2": 50,
     "feature_fraction": 0.3,
     "max_bin": 63,
     "verbosity": -1,
@@ -45,6 +43,7 @@ class Trees(ABC):
 
     kinds: ClassVar[Sequence[type[Evidence]]]
     rounds: ClassVar[int]
+    shape: ClassVar[dict[str, int]]  # LightGBM's parameters for the size of a tree and of its steps
     averaged: ClassVar[bool]  # whether all members judge a new protein, or only the first
 
     def __init__(self, reference: Reference, model: Model):
@@ -131,7 +130,7 @@ class Trees(ABC):
             fold, aspect = job
             parts = [rows[aspect] for rows, own in zip(found, examples, strict=True) if own.fold != fold]
             rounds = int(np.clip(len(training.sample) // PROTEINS_A_ROUND, MIN_ROUNDS, self.rounds))
-            return _boosted(parts, self.model.values["features"], rounds, training.seed)
+            return _boosted(parts, self.model.values["features"], rounds, self.shape | {"seed": training.seed})
 
         # One thread each: LightGBM's own threads wait for each other, and so crawl on a busy machine.
         jobs = list(product(range(len(self.model.members)), range(len(ASPECTS))))
@@ -162,7 +161,7 @@ class _Rows(NamedTuple):
     proteins: int
 
 
-def _boosted(parts: list[_Rows], names: list[str], rounds: int, seed: int) -> str:
+def _boosted(parts: list[_Rows], names: list[str], rounds: int, options: dict[str, int]) -> str:
     """In LightGBM's text format, or empty if there is too little to learn from."""
     import lightgbm
 
@@ -170,10 +169,8 @@ def _boosted(parts: list[_Rows], names: list[str], rounds: int, seed: int) -> st
         return ""
     right, weight = np.concatenate([own.right for own in parts]), np.concatenate([own.weight for own in parts])
     table = [own.features for own in parts if len(own.right)]
-    options = {"min_data_in_leaf": min(500, max(20, len(right) // 1000)), "seed": seed}
-    booster = lightgbm.train(
-        PARAMETERS | options, lightgbm.Dataset(table, right, weight=weight, feature_name=names), rounds
-    )
+    parameters = PARAMETERS | options | {"min_data_in_leaf": min(500, max(20, len(right) // 1000))}
+    booster = lightgbm.train(parameters, lightgbm.Dataset(table, right, weight=weight, feature_name=names), rounds)
     # The rest of the text plays no part in a prediction.
     return booster.model_to_string().partition("\nfeature_importances:")[0]
 

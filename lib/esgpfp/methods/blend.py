@@ -38,6 +38,7 @@ _INSTEAD = "or choose another --method"
 class BlendTrees(Trees):
     kinds = (Frequency, Homology, Association, Composition, Species, OwnTerms, Profile)
     rounds, averaged = 250, True
+    shape = {"num_leaves": 48, "lambda_l2": 50}
 
     def weights(self, example: Example, candidates: Candidates) -> Array:
         """CAFA averages over proteins, so a term counts for more where the protein has few."""

@@ -34,6 +34,7 @@ TRAINED_CUTOFFS, VOTE_CUTOFFS = (0.36, 0.9), (0.55, 0.95)
 class ConsensusTrees(Trees):
     kinds = (Agreement, Lineage)
     rounds, averaged = 150, False
+    shape = {"num_leaves": 24, "lambda_l2": 300}  # larger trees learn the sample's proteins by heart
 
     def batch(self, example: Example) -> Batch:
         return Batch(_best(example.hits, HITS, SIGNIFICANT_EVALUE), self.reference, example.organism)
