@@ -38,11 +38,13 @@ def validate(path):
     subprocess.run(["gt", "gff3validator", path], check=True, capture_output=True)
 
 
-@pytest.mark.parametrize("caller", MODELS)
-def test_each_callers_models(cli, named, caller):
+@pytest.mark.parametrize(
+    ("caller", "end"), [*((own, "\n") for own in MODELS), ("braker gtf", " \n"), ("augustus", " \n")]
+)
+def test_each_callers_models(cli, named, caller, end):
     protein, gene, line, rows = MODELS[caller]
     is_gtf = caller.endswith("gtf")
-    before = "##gff-version 3\n" * (not is_gtf) + "# a comment\n" + gff(rows)
+    before = "##gff-version 3\n" * (not is_gtf) + "# a comment\n" + gff(rows).replace("\n", end)
     cli("predict", write("q", fasta_text({protein: sequence("E"), "lost": sequence("C")})), "-r", named, "-o", "out")
     export = "export", "out", "-r", named, "-o", "new", "--format"
     assert "no feature for 1 protein: 'lost'" in cli(*export, "gff3", "--gff", write("models", before)).err
@@ -52,7 +54,7 @@ def test_each_callers_models(cli, named, caller):
     assert new[line].count("product") == 1
     assert [own.split("\t")[:8] for own in new] == [own.split("\t")[:8] for own in old]
     assert new[line + 1 :] == old[line + 1 :]
-    if not is_gtf:
+    if not is_gtf and end == "\n":  # the validator takes a space for part of an id
         validate("new")
     cli(*export, "topgo", "--genes", "models")
     assert Path("new").read_text() == f"{gene}\t{go(5)}\nlost\t{go(4)}\n"

@@ -57,7 +57,7 @@ class GeneModels:
         self._named: tuple[dict[str, set[str]], ...] = defaultdict(set), defaultdict(set)
         for number, cells in _features(file):
             if cells[2] in ("CDS", "gene", "pseudogene", *_TRANSCRIPTS):
-                self._read(number, cells[0], cells[2], cells[8])
+                self._read(number, cells[0], cells[2], cells[8].strip())
 
     def _open(self) -> TextFile:
         held = io.BytesIO(self._source) if isinstance(self._source, bytes) else None
@@ -68,7 +68,7 @@ class GeneModels:
         self.is_gtf |= is_gtf
         if is_gtf:
             # AUGUSTUS and BRAKER give a gene or transcript its bare id.
-            tags = dict(_GTF_PAIR.findall(text)) or {"gene_id" if kind == "gene" else "transcript_id": text.strip()}
+            tags = dict(_GTF_PAIR.findall(text)) or {"gene_id" if kind == "gene" else "transcript_id": text}
             gene, transcript = f"gene {tags.get('gene_id', '')}", tags.get("transcript_id", "")
             transcript = "" if transcript.startswith("unassigned") else transcript
             ids = {"CDS": f"CDS {transcript or gene}", "gene": gene, "pseudogene": gene}
@@ -135,7 +135,7 @@ class GeneModels:
         for number, line in self._open().numbered():
             if number in added:
                 start, _, text = line.rpartition("\t")
-                line = f"{start}\t{(_add_to_gtf if self.is_gtf else add_to_gff3)(text, added[number])}"
+                line = f"{start}\t{(_add_to_gtf if self.is_gtf else add_to_gff3)(text.strip(), added[number])}"
             yield line
 
 
@@ -168,12 +168,12 @@ def add_to_gff3(text: str, added: Attributes) -> str:
 def _add_to_gtf(text: str, added: Attributes) -> str:
     present = _GTF_PAIR.findall(text)
     if not present:  # a bare id cannot stand beside attributes
-        text = f'{"transcript" if "product" in added else "gene"}_id "{text.strip()}";'
+        text = f'{"transcript" if "product" in added else "gene"}_id "{text}";'
     for tag, values in added.items():
         old = [value for name, value in present if name == tag]
         for value in (value.replace('"', "'").replace(";", ",") for value in values):
             if old and tag not in _LISTS:
                 text = text.replace(f'{tag} "{old[0]}"', f'{tag} "{value}"') if _PLACEHOLDER.fullmatch(old[0]) else text
             elif value not in old:
-                text = f'{text.rstrip().removesuffix(";")}; {tag} "{value}";'
+                text = f'{text.removesuffix(";")}; {tag} "{value}";'
     return text
