@@ -2,24 +2,26 @@
 
 import numpy as np
 
-from esgpfp.core.annotations import proteins_under
-from esgpfp.core.arrays import Array, Matrix, column_counts, entry_rows, rank_in_run, slices
+from esgpfp.core.arrays import Array, Matrix, column_counts, entry_rows, rank_in_run, slices, with_values
 from esgpfp.core.ontology import Ontology
 
 
 def accretion(annotations: Matrix, ontology: Ontology) -> Array:
     """Information accretion, -log2 P(term | all its parents). A term that no protein has is given one."""
-    under, parents = proteins_under(annotations, ontology), ontology.parents
-    parent_counts = np.diff(parents.indptr)
-    eligible = np.where(parent_counts == 1, parents @ under, under)
+    # Most proteins have the same set of terms as others, and a sum of random 64-bit keys tells the sets apart.
+    keys = np.random.default_rng(0).integers(2**64, size=len(ontology), dtype=np.uint64)
+    _, distinct, copies = np.unique(annotations @ keys, return_index=True, return_counts=True)
+    parent_counts = np.diff(ontology.parents.indptr)
     several = np.flatnonzero(parent_counts > 1)
-    children = Matrix(parents[several].T, dtype=np.int16)
-    eligible[several] = 0
-    for rows in slices(annotations.shape[0], 10_000):
-        held = annotations[rows] @ ontology.ancestors @ children
-        eligible[several] += np.bincount(
-            held.indices[held.data == parent_counts[several][held.indices]], minlength=len(several)
-        )
+    children = Matrix(ontology.parents[several].T, dtype=np.int16)
+    under, with_all_parents = np.zeros(len(ontology)), np.zeros(len(several))
+    for rows in slices(len(distinct), 10_000):
+        propagated = annotations[distinct[rows]] @ ontology.ancestors
+        held = propagated @ children
+        under += copies[rows] @ propagated
+        with_all_parents += copies[rows] @ with_values(held, held.data == parent_counts[several][held.indices])
+    eligible = np.where(parent_counts == 1, ontology.parents @ under, under)
+    eligible[several] = with_all_parents
     unseen = under == 0
     return np.log2((eligible + unseen) / (under + unseen))
 
