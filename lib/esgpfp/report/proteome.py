@@ -143,7 +143,7 @@ def _main_functions(proteome: Proteome, reference: Reference) -> Page:
 def methods_paragraph(reference: Reference, header: Mapping[str, str], citation: str) -> str:
     engine, _, version = header.get("engine", "imported").partition(" ")
     program, counts = f"{_ENGINES.get(engine, engine)} {version}".strip(), reference.manifest["counts"]
-    told = ("format", "reference", "go-release", "engine", "method", "queries", "taxonomy", "organism-proteins")
+    told = ("format", "rows", "reference", "go-release", "engine", "method", "queries", "taxonomy", "organism-proteins")
     settings = ", ".join(f"{key} {value}" for key, value in header.items() if key not in told)
     return (
         f"GO terms were predicted with esgpfp {__version__} by {citation}. "
