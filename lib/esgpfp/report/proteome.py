@@ -13,6 +13,7 @@ from esgpfp.core.filler import filler_terms
 from esgpfp.core.ontology import ASPECTS, Ontology
 from esgpfp.core.reference import Reference
 from esgpfp.core.vocabulary import ANNOTATED
+from esgpfp.formats.table import OF_EACH_TABLE
 from esgpfp.report.page import Page, fit, label_rows
 from esgpfp.report.style import ASPECT_TITLES, COLORS
 from esgpfp.runtime.progress import count
@@ -143,7 +144,7 @@ def _main_functions(proteome: Proteome, reference: Reference) -> Page:
 def methods_paragraph(reference: Reference, header: Mapping[str, str], citation: str) -> str:
     engine, _, version = header.get("engine", "imported").partition(" ")
     program, counts = f"{_ENGINES.get(engine, engine)} {version}".strip(), reference.manifest["counts"]
-    told = ("format", "rows", "reference", "go-release", "engine", "method", "queries", "taxonomy", "organism-proteins")
+    told = (*OF_EACH_TABLE, "reference", "go-release", "engine", "method", "queries", "taxonomy", "organism-proteins")
     settings = ", ".join(f"{key} {value}" for key, value in header.items() if key not in told)
     return (
         f"GO terms were predicted with esgpfp {__version__} by {citation}. "
